@@ -1,0 +1,64 @@
+"""Basis functions: fixed maps of the features, in whose values a model is still linear."""
+
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.validation import check_count, check_positive
+
+
+def with_constant(X: ArrayLike) -> Array:
+    """The design (ℓ, M+1): X (ℓ, M), or one feature (ℓ,), and then a column of ones."""
+    X = np.asarray(X, dtype=float)
+    return np.column_stack([X, np.ones(len(X))])
+
+
+@dataclass(frozen=True)
+class RBF:
+    """A bump exp(−‖x − c‖² / (2·width²)) on each training point c."""
+
+    width: float = 1.0
+
+    def __post_init__(self) -> None:
+        check_positive("width", self.width)
+
+    def expand(self, X: Array, centres: Array) -> Array:
+        """The value of every bump: X (ℓ, M) and centres (N, M) give (ℓ, N)."""
+        with np.errstate(over="ignore"):  # an infinite distance rightly gives 0
+            return np.exp(-((cdist(X, centres) / self.width) ** 2) / 2)
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    """Every product of 1 to `degree` features, lowest degree first: x₁, x₂, x₁², x₁x₂, x₂², …"""
+
+    degree: int = 2
+
+    def __post_init__(self) -> None:
+        check_count("degree", self.degree)
+
+    def expand(self, X: Array, centres: Array | None = None) -> Array:
+        """The value of every monomial, (ℓ, N). A polynomial has no use for `centres`."""
+        X = np.asarray(X, dtype=float)
+        with np.errstate(over="ignore", invalid="ignore"):
+            monomials = [
+                X[:, factors].prod(axis=1)
+                for degree in range(1, self.degree + 1)
+                for factors in combinations_with_replacement(range(X.shape[1]), degree)
+            ]
+        if not all(np.isfinite(monomial).all() for monomial in monomials):
+            raise ValueError(f"{self} overflows on these features: rescale them")
+        return np.column_stack(monomials)
+
+
+Basis = RBF | Polynomial
+
+
+def check_basis(basis: object) -> None:
+    """Refuse anything but a basis or None."""
+    if not isinstance(basis, Basis | None):
+        raise TypeError(f"basis must be RBF(width), Polynomial(degree) or None, got {basis!r}")

@@ -1,0 +1,70 @@
+"""Proximal Newton for a smooth objective plus the L1 penalty Σⱼ thresholdⱼ |wⱼ|.
+
+The smooth part is replaced by its quadratic model and the kinks are kept, so zeros are exact.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.linalg import solve_positive
+from seminar_lib.maths.objectives import Objective
+from seminar_lib.maths.optimisers import Proposal
+
+# A slope within this share of its threshold is on it, and the weight stays at zero.
+TIE = 1e-10
+
+
+def minimise_model(hessian: Array, gradient: Array, w: Array, thresholds: Array) -> Array:
+    """The v that minimises gᵀ(v − w) + ½(v − w)ᵀH(v − w) + Σⱼ thresholdⱼ |vⱼ|, by active sets.
+
+    While the signs are fixed the problem is quadratic. Head for its minimum; drop a weight that
+    reaches zero on the way; on arrival, admit the zero weight whose slope most exceeds its
+    threshold. At least one threshold, the intercept's, must be zero.
+    """
+    v, free = w.copy(), thresholds == 0
+    signs = np.where(free, 0.0, np.sign(v))
+    for _ in range(10 * len(w)):  # rounding could otherwise make the active set cycle
+        active = np.flatnonzero(free | (signs != 0))
+        slope = gradient + hessian @ (v - w) + thresholds * signs
+        step = np.zeros(len(w))
+        step[active], _ = solve_positive(hessian[np.ix_(active, active)], -slope[active])
+
+        leaving = np.flatnonzero(
+            signs * (v + step) * hessian.diagonal() < TIE * thresholds * signs**2
+        )
+        if len(leaving):
+            shares = np.abs(v[leaving]) / np.maximum(np.abs(step[leaving]), np.abs(v[leaving]))
+            first = leaving[shares.argmin()]
+            v += shares.min() * step
+            v[first] = signs[first] = 0
+            continue
+
+        v += step
+        slope += hessian @ step
+        excess = np.divide(np.abs(slope), thresholds, out=np.zeros(len(w)), where=~free)
+        excess[active] = 0
+        entering = excess.argmax()
+        if excess[entering] <= 1 + 2 * TIE:
+            break
+        signs[entering] = -np.sign(slope[entering])
+    return v
+
+
+@dataclass(frozen=True, eq=False)
+class Lasso:
+    """An objective plus Σⱼ thresholdⱼ |wⱼ|; `thresholds` (N,) is 1 / scale, or 0 if free."""
+
+    objective: Objective
+    thresholds: Array
+
+    def value(self, w: Array) -> float:
+        return self.objective.value(w) + float(self.thresholds @ np.abs(w))
+
+    def proximal_step(self, w: Array) -> Proposal:
+        """The counterpart of Newton's step. The inner solver copes with a singular Hessian."""
+        gradient = self.objective.gradient(w)
+        v = minimise_model(self.objective.hessian(w), gradient, w, self.thresholds)
+        rise = gradient @ (v - w) + self.thresholds @ (np.abs(v) - np.abs(w))
+        return Proposal(v - w, -float(rise), conditioning=1.0)

@@ -1,0 +1,39 @@
+"""The two pieces of linear algebra in a Newton step: building the Hessian and solving with it."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from seminar_lib.maths.arrays import Array, row_blocks
+
+EPSILON = float(np.finfo(float).eps)
+
+
+def weighted_gram(design: Array, weights: Array) -> Array:
+    """Σᵢ weightᵢ xᵢxᵢᵀ, (N, N), for a design (ℓ, N) and non-negative weights (ℓ,)."""
+    gram = np.zeros((design.shape[1], design.shape[1]))
+    for rows in row_blocks(len(design)):
+        block = design[rows] * np.sqrt(weights[rows])[:, None]
+        gram += block.T @ block  # NumPy sees the symmetry and does half the work
+    return gram
+
+
+def unit_diagonal(matrix: Array) -> tuple[Array, Array]:
+    """Jacobi scaling, which takes the units out: Aᵢⱼ / (sᵢsⱼ), and s = √diag A (1 for a zero)."""
+    scale = np.sqrt(matrix.diagonal())
+    scale[scale == 0] = 1
+    return matrix / scale / scale[:, None], scale
+
+
+def solve_positive(matrix: Array, vector: Array) -> tuple[Array, float]:
+    """Solve Az = b for a positive semi-definite A; return z and about 1 / (condition number).
+
+    A singular A gets the least ridge that lets Cholesky's method through, and reports 0.
+    """
+    scaled, scale = unit_diagonal(matrix)
+    factor, failed = lapack.dpotrf(scaled)
+    conditioning = 0.0 if failed else lapack.dpocon(factor, np.abs(scaled).sum(axis=0).max())[0]
+    ridge = 4 * EPSILON
+    while failed:
+        factor, failed = lapack.dpotrf(scaled + ridge * np.eye(len(scaled)))
+        ridge *= 10
+    return lapack.dpotrs(factor, vector / scale)[0] / scale, conditioning

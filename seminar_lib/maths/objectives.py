@@ -1,0 +1,135 @@
+"""What the optimisers minimise: functions of a flat weight vector, with two derivatives."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Protocol
+
+import numpy as np
+from scipy.linalg import helmert
+
+from seminar_lib.maths.arrays import Array, Indices
+from seminar_lib.maths.linalg import weighted_gram
+from seminar_lib.maths.losses import LOGISTIC, MarginLoss, log_softmax, softmax
+
+
+class Objective(Protocol):
+    """A smooth convex function of the weights w (N,)."""
+
+    def value(self, w: Array) -> float: ...
+
+    def gradient(self, w: Array) -> Array: ...
+
+    def hessian(self, w: Array) -> Array: ...
+
+
+@dataclass(frozen=True, eq=False)
+class BinaryObjective:
+    """Σᵢ loss(yᵢ⟨w, xᵢ⟩) for a design (ℓ, N) and y (ℓ,) of ±1."""
+
+    design: Array
+    y: Array
+    loss: MarginLoss = LOGISTIC
+
+    def margins(self, w: Array) -> Array:
+        """yᵢ⟨w, xᵢ⟩, (ℓ,). A whole grid of weights (..., N) gives (..., ℓ)."""
+        return self.y * (w @ self.design.T)
+
+    def value(self, w: Array) -> float:
+        return float(self.loss.value(self.margins(w)).sum())
+
+    def gradient(self, w: Array) -> Array:
+        return (self.y * self.loss.slope(self.margins(w))) @ self.design
+
+    def hessian(self, w: Array) -> Array:
+        return weighted_gram(self.design, self.loss.curvature(self.margins(w)))
+
+    def term(self, i: int) -> "BinaryObjective":
+        """The loss of object i alone."""
+        return BinaryObjective(self.design[i : i + 1], self.y[i : i + 1], self.loss)
+
+
+def reference_coding(n_classes: int, reference: int = -1) -> Array:
+    """The K−1 form, (K, K−1): the reference class has zero weights and the others their own."""
+    return np.delete(np.eye(n_classes), reference, axis=1)
+
+
+def contrast_coding(n_classes: int) -> Array:
+    """K vectors that sum to zero, (K, K−1).
+
+    The columns are orthonormal, so a Gaussian penalty on the K−1 free vectors equals that on
+    all K, and no class is special.
+    """
+    return helmert(n_classes).T
+
+
+def rival_classes(labels: Indices, n_classes: int) -> Indices:
+    """The K−1 classes that each object does not belong to, (ℓ, K−1)."""
+    return (labels[:, None] + np.arange(1, n_classes)) % n_classes
+
+
+@dataclass(frozen=True, eq=False)
+class SoftmaxObjective:
+    """−Σᵢ ln softmax(Wxᵢ)[labelᵢ] for a design (ℓ, N) and labels (ℓ,) in 0..K−1.
+
+    The flat w holds C free vectors, and `coding` (K, C) makes the K rows of W from them:
+    `np.eye(K)`, `reference_coding(K)` or `contrast_coding(K)`.
+    """
+
+    design: Array
+    labels: Indices
+    coding: Array
+
+    def class_weights(self, w: Array) -> Array:
+        """W (K, N) from w (C·N,)."""
+        return self.coding @ w.reshape(self.coding.shape[1], -1)
+
+    def scores(self, w: Array) -> Array:
+        """⟨wₖ, xᵢ⟩, (ℓ, K)."""
+        return self.design @ self.class_weights(w).T
+
+    def margins(self, w: Array) -> Array:
+        """The lead of each object's own class over each of its rivals, flat, (ℓ·(K−1),)."""
+        scores, objects = self.scores(w), np.arange(len(self.labels))[:, None]
+        rivals = rival_classes(self.labels, len(self.coding))
+        return (scores[objects, self.labels[:, None]] - scores[objects, rivals]).ravel()
+
+    def value(self, w: Array) -> float:
+        return -float(log_softmax(self.scores(w))[np.arange(len(self.labels)), self.labels].sum())
+
+    def gradient(self, w: Array) -> Array:
+        log_p = log_softmax(self.scores(w))
+        own = self.labels[:, None] == np.arange(len(self.coding))
+        residuals = np.where(own, np.expm1(log_p), np.exp(log_p))  # p − 1 without cancellation
+        return ((residuals @ self.coding).T @ self.design).ravel()
+
+    def hessian(self, w: Array) -> Array:
+        # diag(p) − ppᵀ = Σ_{j<k} pⱼpₖ(eⱼ − eₖ)(eⱼ − eₖ)ᵀ, and this form cannot cancel as p → 1.
+        p = softmax(self.scores(w))
+        first, second = np.transpose(list(combinations(range(len(self.coding)), 2)))
+        grams = [
+            weighted_gram(self.design, p[:, j] * p[:, k])
+            for j, k in zip(first, second, strict=True)
+        ]
+        gaps = self.coding[first] - self.coding[second]
+        blocks = np.tensordot(gaps[:, :, None] * gaps[:, None, :], np.array(grams), axes=(0, 0))
+        return blocks.transpose(0, 2, 1, 3).reshape(len(w), len(w))
+
+
+@dataclass(frozen=True, eq=False)
+class Penalised:
+    """An objective plus the Gaussian penalty ½ Σⱼ precisionⱼ wⱼ².
+
+    `precision` is 1 / scale²: one number, or (N,) with 0 for a weight that is left free.
+    """
+
+    objective: Objective
+    precision: Array | float
+
+    def value(self, w: Array) -> float:
+        return self.objective.value(w) + float(w @ (self.precision * w)) / 2
+
+    def gradient(self, w: Array) -> Array:
+        return self.objective.gradient(w) + self.precision * w
+
+    def hessian(self, w: Array) -> Array:
+        return self.objective.hessian(w) + np.diag(self.precision * np.ones(len(w)))

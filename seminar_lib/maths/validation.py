@@ -1,0 +1,57 @@
+"""Checks of what the user supplies, with errors that name the cause."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from seminar_lib.maths.arrays import Array, Indices
+
+
+def check_positive(name: str, value: object) -> None:
+    """Refuse anything but a finite number above zero."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, got {value!r}")
+    if not 0 < float(value) < np.inf:
+        raise ValueError(f"{name} must be positive and finite, got {value}")
+
+
+def check_count(name: str, value: object) -> None:
+    """Refuse anything but a whole number above zero."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, got {value!r}")
+    check_positive(name, value)
+
+
+def check_features(X: ArrayLike) -> Array:
+    """X as an (ℓ, M) array of finite floats."""
+    if np.iscomplexobj(X):
+        raise ValueError("X must hold real numbers, not complex ones")
+    table = np.asarray(X, dtype=float)
+    if table.ndim != 2 or table.size == 0:
+        raise ValueError(
+            f"X must have a row for each object and a column for each feature, got shape "
+            f"{table.shape}; for a single feature use X.reshape(-1, 1)"
+        )
+    if not np.isfinite(table).all():
+        row, column = np.argwhere(~np.isfinite(table))[0]
+        fault = "NaN" if np.isnan(table[row, column]) else "infinity"
+        raise ValueError(f"X contains {fault} in row {row}, column {column}")
+    return table
+
+
+def encode_labels(y: ArrayLike, n_objects: int) -> tuple[NDArray[Any], Indices]:
+    """The sorted classes (K,), and each object's class number (ℓ,)."""
+    y = np.asarray(y)
+    if y.shape != (n_objects,):
+        raise ValueError(f"X has {n_objects} rows, so y must hold as many labels, got {y.shape}")
+    try:
+        classes, labels = np.unique(y, return_inverse=True)
+    except TypeError as error:
+        raise ValueError("y has missing labels, or labels of mixed types") from error
+    if any(isinstance(name, float | np.floating) and not np.isfinite(name) for name in classes):
+        raise ValueError("y contains NaN or infinity")
+    if len(classes) < 2:
+        raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; at least two are needed")
+    return classes, labels

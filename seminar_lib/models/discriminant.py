@@ -1,0 +1,67 @@
+"""Discriminant functions: a direct map from x to a class, with no probabilities."""
+
+import warnings
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state
+
+from seminar_lib.maths.arrays import Array, Indices
+from seminar_lib.maths.bases import with_constant
+from seminar_lib.maths.discriminants import least_squares, pocket_perceptron
+from seminar_lib.maths.validation import check_count
+from seminar_lib.models.base import Classifier
+
+
+def one_against_rest(labels: Indices) -> Array:
+    """Targets ±1 for each class against the others, (ℓ, K); two classes need only (ℓ, 1)."""
+    targets = np.where(labels[:, None] == np.arange(labels.max() + 1), 1.0, -1.0)
+    return targets[:, 1:] if targets.shape[1] == 2 else targets
+
+
+class Perceptron(Classifier):
+    """y = sign(⟨w, x⟩ + w₀), learnt by adding yᵢxᵢ to the weights at each mistake.
+
+    More than two classes get one perceptron each, against the rest. The objects are shuffled
+    once, by `random_state`. If mistakes remain after `max_iter` passes, `fit` warns and keeps the
+    best weights that any pass ended on.
+    """
+
+    def __init__(self, max_iter: int = 200, random_state: int | None = 0) -> None:
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from X (ℓ, M) and labels y (ℓ,)."""
+        check_count("max_iter", self.max_iter)
+        X, labels = self._check_training(X, y)
+        order = check_random_state(self.random_state).permutation(len(X))
+        design, targets = with_constant(X[order]), one_against_rest(labels[order])
+        runs = [pocket_perceptron(design, target, self.max_iter) for target in targets.T]
+        weights, errors, n_epochs = zip(*runs, strict=True)
+        self._set_weights(np.array(weights))
+        self.n_iter_ = max(n_epochs)
+        if any(errors):
+            warnings.warn(
+                f"The perceptron still makes mistakes after max_iter={self.max_iter} passes. It "
+                "never settles unless a hyperplane separates each class from the rest; if one "
+                "does, standardise the features or raise max_iter.",
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        return self
+
+
+class LeastSquaresClassifier(Classifier):
+    """y ≈ ⟨w, x⟩ + w₀: linear regression on targets ±1, and then the sign.
+
+    More than two classes get one regression each, against the rest, and the highest score wins.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from X (ℓ, M) and labels y (ℓ,)."""
+        X, labels = self._check_training(X, y)
+        self._set_weights(least_squares(X, one_against_rest(labels)))
+        return self

@@ -1,0 +1,153 @@
+"""The base class of every explorer: it wires controls to numbers, and numbers to frames."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, ClassVar, Generic, TypeVar
+
+from IPython.display import display
+from matplotlib.figure import Figure
+
+from .artists import Handle
+from .canvas import Canvas
+from .controls import Control, Preset
+from .panel import Panel, caption
+from .picture import Picture
+from .still import Still
+from .style import course_style
+
+Result = TypeVar("Result")
+
+
+class Explorer(ABC, Generic[Result]):
+    """Controls, a pure function from their values to numbers, and artists that show those.
+
+    `MyExplorer()` as a cell's last expression displays it. `MyExplorer("A preset")` and
+    `MyExplorer(position=30)` open it elsewhere; `.result` holds the numbers on view.
+    """
+
+    question: ClassVar[str]
+    alt: ClassVar[str]
+    controls: ClassVar[Sequence[Control]]
+    presets: ClassVar[Sequence[Preset]]
+    result: Result
+
+    @staticmethod
+    @abstractmethod
+    def compute(*args: Any, **values: Any) -> Result:
+        """The numbers to show, from one keyword argument for each control."""
+
+    @abstractmethod
+    def draw(self, figure: Figure) -> None:
+        """Make the axes and the artists, once. Whatever will change is `animated`."""
+
+    @abstractmethod
+    def update(self, result: Result) -> None:
+        """Move the artists. Changing one that is not animated works, at a full redraw's cost."""
+
+    @abstractmethod
+    def readout(self, result: Result) -> str:
+        """What the picture shows, in a sentence of plain text."""
+
+    def __init__(self, preset: str | None = None, /, **values: Any) -> None:
+        self.canvas = Canvas()
+        with course_style():
+            self.draw(self.canvas.figure)
+        self.handles: list[Handle] = self.canvas.figure.findobj(Handle)
+        self.widgets = {control.name: control.widget() for control in self.controls}
+        self.picture = Picture(alt=self.alt)
+        actions = {each.name: partial(self.apply, each.name) for each in self.presets}
+        self.panel = Panel(
+            self.question, actions | {"Reset": self.reset}, self.widgets.values(), self.picture
+        )
+        self._start = self.values
+        self._setting = False
+        self.set(**(self._preset(preset) if preset else {}) | values)
+        for widget in self.widgets.values():
+            widget.observe(self._refresh, "value")
+        self.picture.observe(self._refresh, "density")
+        self.picture.on_msg(self._on_drag)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Where the controls stand."""
+        return {name: widget.value for name, widget in self.widgets.items()}
+
+    def set(self, **values: Any) -> None:
+        """Move any number of controls, at the cost of one frame."""
+        for name, value in values.items():
+            nearest = self._control(name).nearest(value)
+            if nearest != value:
+                raise ValueError(f"The control {name!r} cannot be {value!r}; try {nearest!r}.")
+        self._setting = True
+        try:
+            for name, value in values.items():
+                self.widgets[name].value = value
+        finally:
+            self._setting = False
+        self._refresh()
+
+    def apply(self, preset: str) -> None:
+        """Press a preset's button."""
+        self.set(**self._preset(preset))
+
+    def reset(self) -> None:
+        self.set(**self._start)
+
+    def drag(self, handle: int, place: list[float]) -> None:
+        """Drag a handle to a place given in fractions of the picture."""
+        wanted = self.handles[handle].values_at(place)
+        values = {name: self._control(name).nearest(value) for name, value in wanted.items()}
+        if self.values | values != self.values:
+            self.set(**values)
+
+    def landmarks(self) -> Iterator[dict[str, Any]]:
+        """The start, every preset, every control's extremes, and all extremes at once."""
+        yield self._start
+        for preset in self.presets:
+            yield self._preset(preset.name)
+        for control in self.controls:
+            for value in control.extremes():
+                yield self._start | {control.name: value}
+        for end in (0, -1):
+            yield {control.name: control.extremes()[end] for control in self.controls}
+
+    def _control(self, name: str) -> Control:
+        for control in self.controls:
+            if control.name == name:
+                return control
+        raise ValueError(f"There is no control {name!r}; there are {list(self.widgets)}.")
+
+    def _preset(self, name: str) -> dict[str, Any]:
+        presets = {preset.name: preset.values for preset in self.presets}
+        if name not in presets:
+            raise ValueError(f"There is no preset {name!r}; there are {list(presets)}.")
+        return self._start | presets[name]
+
+    def _refresh(self, _change: object = None) -> None:
+        if self._setting:
+            return
+        try:
+            self.result = self.compute(**self.values)
+            self.update(self.result)
+            frame = self.canvas.jpeg(self.picture.density)
+        except Exception as error:
+            # Jupyter hides a callback's traceback, and the old picture would pass for the new.
+            self.panel.say(f"The picture is out of date. {type(error).__name__}: {error}")
+            raise
+        with self.picture.hold_sync():
+            self.picture.frame = frame
+            self.picture.handles = [handle.place() for handle in self.handles]
+        self.panel.say(self.readout(self.result))
+
+    def _on_drag(self, _picture: Picture, message: dict[str, Any], _buffers: object) -> None:
+        try:
+            self.drag(**message)
+        finally:
+            self.picture.send("ready")
+
+    def _ipython_display_(self) -> None:
+        display(Still(self.canvas.png(), self.alt))
+        display(caption(self.question, self.readout(self.result)), raw=True)
+        display(self.panel)
+        self._refresh()  # The still has another density: redraw now, not under the first move.

@@ -1,0 +1,69 @@
+"""What all exercises have in common, and what a check can conclude."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Outcome(StrEnum):
+    NOT_ATTEMPTED = "not attempted"
+    CORRECT = "correct"
+    MISTAKE = "mistake"
+    MISMATCH = "mismatch"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The result of a check; true when the answer is correct.
+
+    `mistake` is the name of a recognised mistake. `details` are labelled lines of evidence,
+    and the only place for text that comes from the student.
+    """
+
+    outcome: Outcome
+    message: str
+    mistake: str | None = None
+    details: dict[str, str] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return self.outcome is Outcome.CORRECT
+
+    def _ipython_display_(self) -> None:
+        """Show nothing as a cell's result: `check` has displayed the feedback already."""
+
+
+NOT_ATTEMPTED = Verdict(
+    Outcome.NOT_ATTEMPTED, "Replace `...` with your answer, and run both cells."
+)
+
+
+class Mistake:
+    """A known way to go wrong, why it is wrong, and the answers that give it away."""
+
+    def __init__(self, name: str, why: str, *answers: Any) -> None:
+        self.name, self.why, self.answers = name, why, answers
+
+    def verdict(self) -> Verdict:
+        return Verdict(Outcome.MISTAKE, self.why, self.name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise(ABC):
+    """`hints` go from a nudge to a plan; `moral` is what a correct answer is told."""
+
+    id: str
+    title: str
+    moral: str
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake]
+
+    def judge(self, answer: Any) -> Verdict:
+        return NOT_ATTEMPTED if answer is ... or answer is None else self._judge(answer)
+
+    @abstractmethod
+    def _judge(self, answer: Any) -> Verdict: ...
+
+    def _correct(self) -> Verdict:
+        return Verdict(Outcome.CORRECT, self.moral)

@@ -1,0 +1,90 @@
+"""Drives real JupyterLab in Chromium, for the browser tests and for screenshots."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+PATIENCE = 120  # seconds; generous, because a busy machine is not a failure
+expect.set_options(timeout=PATIENCE * 1000)
+
+# By default JupyterLab leaves cells that are off the screen out of the page.
+_SETTINGS = "@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+_SHOW_EVERY_CELL = '{"windowingMode": "none"}'
+
+
+def find_chromium() -> str | None:
+    names = [os.environ.get("SEMINAR_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@dataclass(frozen=True)
+class Lab:
+    """A running `seminar lab`."""
+
+    address: str
+    token: str
+    folder: Path
+
+    def open(self, browser: Browser, notebook: str = "", density: float = 1) -> Page:
+        """A 1280x720 window on a notebook, or on whatever JupyterLab opens first."""
+        page = browser.new_page(
+            viewport={"width": 1280, "height": 720}, device_scale_factor=density
+        )
+        self.visit(page, notebook)
+        return page
+
+    def visit(self, page: Page, notebook: str = "") -> None:
+        page.set_default_timeout(PATIENCE * 1000)
+        path = f"lab/tree/{notebook}?reset&" if notebook else "?"
+        page.goto(f"{self.address}/{path}token={self.token}")
+        expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+
+
+@contextmanager
+def running_lab(scratch: Path) -> Iterator[Lab]:
+    """Run `seminar lab` as a student would, with Jupyter's own files kept in `scratch`."""
+    settings = scratch / "config/lab/user-settings" / _SETTINGS
+    settings.parent.mkdir(parents=True)
+    settings.write_text(_SHOW_EVERY_CELL)
+    places = {f"JUPYTER_{name.upper()}_DIR": str(scratch / name) for name in ("config", "data")}
+    folder, log = scratch / "work", scratch / "lab.log"
+    command = [sys.executable, "-m", "seminar_lib", "lab", folder, "--solutions", "--no-browser"]
+    with log.open("w") as file:
+        server = subprocess.Popen(command, env=os.environ | places, stdout=file, stderr=file)  # type: ignore[arg-type]
+    try:
+        deadline = time.monotonic() + PATIENCE
+        while not (found := re.search(r"(http://127[\d.:]+)\S*token=(\w{20,})\s", log.read_text())):
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
+            time.sleep(0.2)
+        yield Lab(found[1], found[2], folder)
+    finally:
+        server.terminate()
+        server.wait(PATIENCE)
+
+
+@contextmanager
+def running_chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium())
+
+
+def menu(page: Page, title: str, item: str) -> None:
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def run_all(page: Page) -> None:
+    menu(page, "Run", "Run All Cells")
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("Busy")
+    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)

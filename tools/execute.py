@@ -1,0 +1,41 @@
+"""Runs a notebook, and keeps only the outputs that are the same at every run."""
+
+from tempfile import TemporaryDirectory
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from .markers import SourceError
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+CHECKED, UNCHECKED = "nbval-check-output", "nbval-ignore-output"
+
+
+def execute(notebook: NotebookNode, name: str) -> None:
+    """Fill in the outputs, from an empty folder: a lesson must not need any file beside it."""
+    with TemporaryDirectory() as folder:
+        client = NotebookClient(
+            notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+        )
+        metadata = notebook.metadata.copy()
+        try:
+            client.execute(cwd=folder)
+        except CellExecutionError as error:
+            raise SourceError(f"{name}: {error}") from None
+    notebook.metadata = metadata  # Without the Python version of whoever built it.
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            _settle(cell, name)
+
+
+def _settle(cell: NotebookNode, name: str) -> None:
+    for output in cell.outputs:
+        if output.get("name") == "stderr":
+            raise SourceError(f"{name}: this cell warns:\n{cell.source}\n{output.text}")
+    # A widget's id is random, and means nothing without its kernel. The still stays.
+    lasting = [output for output in cell.outputs if WIDGET not in output.get("data", {})]
+    # nbval compares every printed result with the stored one, unless the author opts out.
+    if lasting == cell.outputs and UNCHECKED not in cell.metadata.get("tags", []):
+        cell.metadata.tags = [*cell.metadata.get("tags", []), CHECKED]
+    cell.outputs = lasting

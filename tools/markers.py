@@ -1,0 +1,84 @@
+"""Makes the exercise text and the solution text from one problems.md.
+
+Code between `### BEGIN SOLUTION` and `### END SOLUTION` becomes a stub in the exercise.
+Whatever lies between `<!-- BEGIN SOLUTION -->` and `<!-- END SOLUTION -->`, whole cells
+included, is left out of it.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+CODE = ("### BEGIN SOLUTION", "### END SOLUTION")
+PROSE = ("<!-- BEGIN SOLUTION -->", "<!-- END SOLUTION -->")
+# Loose on purpose: a mistyped marker that passed for text would publish a solution.
+LOOKS_LIKE_MARKER = re.compile(r"(#|<!-)\W*(begin|end)[\W_]*solution", re.IGNORECASE)
+
+
+class SourceError(Exception):
+    """A fault in a source file, as one line for its author."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive lines from line `start`; `markers` is the pair around them, if any."""
+
+    lines: list[str]
+    start: int
+    markers: tuple[str, str] | None = None
+
+
+def blocks(text: str, file: str) -> Iterator[Block]:
+    """Cut the text at its markers."""
+    block, in_code = Block([], 1), False
+    for number, line in enumerate(text.splitlines(), start=1):
+        in_code ^= line.startswith("```")
+        if block.markers == CODE and not in_code:
+            raise SourceError(f"{file}:{block.start}: {CODE[0]} is not closed within its cell")
+        if not LOOKS_LIKE_MARKER.search(line):
+            block.lines.append(line)
+            continue
+        markers = block.markers or (CODE if in_code else PROSE)
+        expected = markers[1] if block.markers else markers[0]
+        if line.strip() != expected or in_code != (markers == CODE):
+            opened = f" (opened on line {block.start})" if block.markers else ""
+            raise SourceError(f"{file}:{number}: found {line.strip()}, expected {expected}{opened}")
+        yield block
+        block = Block([], number, None if block.markers else markers)
+    if block.markers:
+        raise SourceError(f"{file}:{block.start}: {block.markers[0]} is never closed")
+    yield block
+
+
+def solution_text(text: str, file: str) -> str:
+    """Everything but the markers, with checks that raise unless they pass."""
+    lines = []
+    for block in blocks(text, file):
+        # Two empty lines end a Markdown cell, so a worked solution gets cells of its own.
+        lines += ["", "", *block.lines, "", ""] if block.markers == PROSE else block.lines
+    return re.sub(r"(?m)^(check\(.*)\)$", r"\1, strict=True)", "\n".join(lines))
+
+
+def exercise_text(text: str, file: str) -> str:
+    lines = []
+    for block in blocks(text, file):
+        if block.markers == CODE:
+            lines += _stub(block, file)
+        elif block.markers is None:
+            lines += block.lines
+    return "\n".join(lines)
+
+
+def _stub(block: Block, file: str) -> list[str]:
+    """`return ...` for a function's body; `name = ...` for an answer, a dictionary's keys kept."""
+    code = "\n".join(block.lines)
+    if code.lstrip("\n").startswith(" "):
+        return ["    return ...  # your code here"]
+    match ast.parse(code).body[-1:]:
+        case [ast.Assign(targets=[ast.Name(id=name)], value=ast.Dict(keys=keys))]:
+            items = [f'    "{key.value!s}": ...,' for key in keys if isinstance(key, ast.Constant)]
+            return [f"{name} = {{", *items, "}"]
+        case [ast.Assign(targets=[ast.Name(id=name)])]:
+            return [f"{name} = ...  # your answer here"]
+    raise SourceError(f"{file}:{block.start}: a solution is a function's body or an assignment")

@@ -1,0 +1,47 @@
+"""Turns Jupytext Markdown into notebooks that depend on nothing but that text."""
+
+from collections import Counter
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode, from_dict
+
+from .markers import LOOKS_LIKE_MARKER, SourceError, exercise_text, solution_text
+
+ROOT = Path(__file__).parent.parent
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def notebooks_of(source: Path) -> Iterator[tuple[Path, NotebookNode]]:
+    """The unexecuted notebooks of a folder in sources/, each with its path from the root."""
+    name = f"{source.name}.ipynb"
+    lesson = (source / "lesson.md").read_text(encoding="utf-8")
+    for number, line in enumerate(lesson.splitlines(), start=1):
+        if LOOKS_LIKE_MARKER.search(line):
+            raise SourceError(f"{source / 'lesson.md'}:{number}: solutions belong in problems.md")
+    yield Path("notebooks", name), parse(lesson)
+    problems = source / "problems.md"
+    if problems.exists():
+        text = problems.read_text(encoding="utf-8")
+        yield Path("exercises", name), parse(exercise_text(text, str(problems)))
+        solutions = solution_text(text, str(problems)).replace("# Exercises ", "# Solutions ", 1)
+        yield Path("solutions", name), parse(solutions)
+
+
+def parse(text: str) -> NotebookNode:
+    notebook = jupytext.reads(text, {"extension": ".md", "split_at_heading": True})
+    notebook.metadata = from_dict(METADATA)
+    notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
+    repeats: Counter[str] = Counter()
+    for cell in notebook.cells:
+        cell.source = cell.source.strip("\n")
+        cell.metadata.pop("lines_to_next_cell", None)
+        # Random ids would change the file at every build.
+        repeats[cell.source] += 1
+        cell.id = sha256(f"{repeats[cell.source]}{cell.source}".encode()).hexdigest()[:12]
+    return notebook

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test lint notebooks bench
+
+lab: .venv/course
+	$(BIN)/seminar lab $(ARGS)
+
+test: .venv/test
+	$(BIN)/python -m pytest -n auto $(ARGS)
+
+lint: .venv/test .venv/lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+notebooks: .venv/test
+	$(BIN)/python -m tools.build $(ARGS)
+
+bench: .venv/test
+	$(BIN)/python -m benchmarks.frames
+	$(BIN)/python -m benchmarks.fits
+
+# Empty files in .venv record what is installed, so that pip runs only when something changed.
+.venv/course: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or newer. Name one, as in: make lab PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --editable .
+	touch $@
+
+.venv/test .venv/lint: .venv/course
+	$(BIN)/python -m pip install --editable ".[$(@F)]"
+	touch $@

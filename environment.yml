@@ -1,0 +1,27 @@
+name: seminar
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - contourpy>=1.2
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbval>=0.11
+  - numpy>=2.0
+  - pillow>=10.1
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  # For the tests and for building the notebooks.
+  - hypothesis>=6.100
+  - jupytext>=1.16
+  - playwright-python>=1.45
+  - pytest>=8
+  - pytest-xdist>=3.5
+  - statsmodels>=0.14
+  # The course itself, from this folder.
+  - pip
+  - pip:
+      - --editable .

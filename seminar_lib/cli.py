@@ -1,0 +1,70 @@
+"""The `seminar` command."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from .workfolder import copy_course
+
+START = "notebooks/00_start_here.ipynb"
+
+
+def copy(arguments: argparse.Namespace) -> None:
+    try:
+        report = copy_course(arguments.folder, arguments.solutions)
+    except OSError as error:
+        sys.exit(
+            f"Cannot copy the course to {arguments.folder}: {error.strerror}: {error.filename}"
+        )
+    print(
+        f"The course is in {arguments.folder.resolve()}: {len(report.added)} notebooks added, "
+        f"{len(report.refreshed)} updated, {len(report.kept)} kept with your changes."
+    )
+    for name, new in report.beside.items():
+        print(f"You changed {name}, so the course's newer version is beside it, as {new}.")
+
+
+def lab(arguments: argparse.Namespace) -> None:
+    from jupyterlab.labapp import LabApp  # Slow to import, and `copy` does not need it.
+
+    copy(arguments)
+    sys.stdout.flush()
+    options = [
+        "--ServerApp.ip=127.0.0.1",
+        f"--ServerApp.root_dir={arguments.folder.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{START}",
+        "--ServerApp.allow_root=True",  # In a container there is often no other user.
+        # JupyterLab would go online for news and updates, and for its list of extensions.
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
+        "--LabApp.extension_manager=readonly",
+    ]
+    if arguments.port is not None:
+        options.append(f"--ServerApp.port={arguments.port}")
+    if arguments.no_browser:
+        options.append("--no-browser")
+    LabApp.launch_instance(options)
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser("seminar", description="A course on linear classification.")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    folder = "your working folder; files that you have changed there are never overwritten"
+
+    opening = commands.add_parser("lab", help="copy the course and open it in JupyterLab")
+    opening.add_argument("folder", nargs="?", default="work", type=Path, help=f"{folder} (./work)")
+    opening.add_argument("--port", type=int, help="the port to listen on (8888, or the next free)")
+    opening.add_argument("--no-browser", action="store_true", help="only print the address")
+    opening.set_defaults(run=lab)
+
+    copying = commands.add_parser("copy", help="copy the lessons and exercises into a folder")
+    copying.add_argument("folder", type=Path, help=folder)
+    copying.set_defaults(run=copy)
+
+    for command in (opening, copying):
+        command.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    return top
+
+
+def main(argv: list[str] | None = None) -> None:
+    arguments = parser().parse_args(argv)
+    arguments.run(arguments)

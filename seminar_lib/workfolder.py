@@ -1,0 +1,80 @@
+"""Copies the course into a student's folder, and never over the student's work.
+
+The folder's record, `.seminar.json`, holds the SHA-256 of each notebook as the course last
+supplied it. A file that still has that digest is untouched, and only such a file is replaced.
+"""
+
+import json
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+
+RECORD, FORMAT = ".seminar.json", 1
+
+# A wheel carries the notebooks inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).parent
+COURSE = _PACKAGE / "course" if (_PACKAGE / "course").is_dir() else _PACKAGE.parent
+
+
+@dataclass
+class Report:
+    """What a copy did, by path within the folder. `beside` maps a kept file to its new version."""
+
+    added: list[str] = field(default_factory=list)
+    refreshed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    beside: dict[str, str] = field(default_factory=dict)
+
+
+def copy_course(folder: Path, solutions: bool = False, course: Path = COURSE) -> Report:
+    """Bring `folder` up to date with the lessons, the exercises and, if asked, the solutions."""
+    supplied, report = _read_record(folder), Report()
+    for name in _notebooks(course, solutions):
+        content, target = (course / name).read_bytes(), folder / name
+        digest = _digest(content)
+        present = _digest(target.read_bytes()) if target.exists() else None
+        if present is None:
+            _write(target, content)
+            report.added.append(name)
+        elif present == digest:
+            pass
+        elif present == supplied.get(name):
+            _write(target, content)
+            report.refreshed.append(name)
+        else:
+            report.kept.append(name)
+            # Named after its content, so that it cannot replace an earlier one that was worked in.
+            new = target.with_suffix(f".new-{digest[:6]}.ipynb")
+            if supplied.get(name) != digest and not new.exists():
+                _write(new, content)
+                report.beside[name] = new.name
+        supplied[name] = digest
+    _write(folder / RECORD, json.dumps({"format": FORMAT, "files": supplied}, indent=1).encode())
+    return report
+
+
+def _notebooks(course: Path, solutions: bool) -> list[str]:
+    parts = ["notebooks", "exercises"] + ["solutions"] * solutions
+    paths = [path for part in parts for path in sorted((course / part).rglob("*.ipynb"))]
+    return [
+        p.relative_to(course).as_posix() for p in paths if p.parent.name != ".ipynb_checkpoints"
+    ]
+
+
+def _read_record(folder: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((folder / RECORD).read_bytes())["files"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return {}  # With no record, every file that differs counts as the student's.
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
+def _write(path: Path, content: bytes) -> None:
+    """All or nothing: an interrupted copy must not leave half a notebook."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)

@@ -1,0 +1,226 @@
+"""Checks for lesson 1: three approaches to classification."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from seminar_lib.maths import gaussians
+from seminar_lib.maths.arrays import Array
+
+from .engine import Case, Formula, Matching, Mistake
+
+DISCRIMINANT, DISCRIMINATIVE, GENERATIVE = "discriminant", "discriminative", "generative"
+SCORES_ONLY = ["least squares", "perceptron", "SVM"]
+REGRESSIONS = ["logistic regression", "probit regression"]
+
+sort_the_methods = Matching(
+    id="1.1",
+    title="Sort the methods",
+    categories=[DISCRIMINANT, DISCRIMINATIVE, GENERATIVE],
+    solution=dict.fromkeys(SCORES_ONLY, DISCRIMINANT)
+    | dict.fromkeys(REGRESSIONS, DISCRIMINATIVE)
+    | dict.fromkeys(["LDA", "naive Bayes"], GENERATIVE),
+    moral="What a method estimates settles what you can ask of it.",
+    hints=[
+        "For each method, ask what is left after training: a rule, p(y | x), or a law for x too?",
+        "In the lesson's first explorer, see which methods can give a probability, and new points.",
+    ],
+    mistakes=[
+        Mistake(
+            "logreg-is-generative",
+            "Having probabilities is not enough to be generative. This method models y given x, "
+            "and says nothing of where the x come from.",
+            *[(method, GENERATIVE) for method in REGRESSIONS],
+        ),
+        Mistake(
+            "posterior-overlooked",
+            "Its boundary is a line, but it knows more than the line: it estimates p(y | x), and "
+            "decides afterwards.",
+            *[(method, DISCRIMINANT) for method in REGRESSIONS],
+        ),
+        Mistake(
+            "naive-bayes-is-discriminative",
+            "Naive Bayes ends with a posterior and a decision, but it gets there from a density "
+            "for each feature in each class. What does that let it do?",
+            ("naive Bayes", DISCRIMINATIVE),
+            ("naive Bayes", DISCRIMINANT),
+        ),
+        Mistake(
+            "lda-judged-by-name",
+            "The name misleads. LDA fits a prior and a Gaussian to each class, and its line is "
+            "only a consequence.",
+            ("LDA", DISCRIMINANT),
+            ("LDA", DISCRIMINATIVE),
+        ),
+        Mistake(
+            "svm-score-is-probability",
+            "A score is not a probability: it can be negative or above 1, and nothing in training "
+            "ties it to how often a class occurs.",
+            *[(method, DISCRIMINATIVE) for method in SCORES_ONLY],
+        ),
+        Mistake(
+            "weights-are-a-density",
+            "After training this method holds one weight vector, and nothing from which to draw "
+            "an x.",
+            *[(method, GENERATIVE) for method in SCORES_ONLY],
+        ),
+    ],
+)
+
+
+def _density_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield {"densities": np.array([[0.2, 0.6]]), "priors": np.array([0.9, 0.1])}
+    for shape in (2, 2), (3, 3), (5, 3):
+        densities = rng.uniform(0.1, 2, shape).round(1)
+        yield {
+            "densities": densities,
+            "priors": np.array([[0.7, 0.3], [0.5, 0.2, 0.3]][shape[1] - 2]),
+        }
+
+
+bayes_rule = Formula(
+    id="1.2",
+    title="Bayes' rule for many objects",
+    solution=lambda densities, priors: gaussians.posterior(np.log(densities), priors),
+    cases=_density_cases,
+    moral="Every generative classifier ends with these two lines.",
+    hints=[
+        "The numerator of Bayes' rule is the joint density, p(x | k) p(k). Compute that first.",
+        "The denominator p(x) is one number for each object: the sum of that object's numerators.",
+        "`sum(axis=..., keepdims=True)` leaves a shape that divides an (ℓ, K) array row by row.",
+    ],
+    mistakes=[
+        Mistake(
+            "prior-dropped",
+            "The priors are missing, so a rare class competes on equal terms with a common one.",
+            lambda densities, _: densities / densities.sum(axis=1, keepdims=True),
+        ),
+        Mistake(
+            "not-normalised",
+            "These are the joint densities p(x, k). A posterior sums to 1 over the classes.",
+            lambda densities, priors: densities * priors,
+        ),
+        Mistake(
+            "wrong-axis",
+            "The normalisation runs the wrong way. Each object has its own p(x), the sum along "
+            "its own row, and that whole row is divided by it.",
+            lambda densities, priors: densities * priors / (densities * priors).sum(axis=0),
+            lambda densities, priors: densities * priors / (densities * priors).sum(),
+            lambda densities, priors: densities * priors / (densities @ priors),
+        ),
+    ],
+)
+
+
+def _model_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for priors, means, covariance in [
+        ([0.8, 0.2], [[-1.0], [2.0]], [[0.25]]),
+        ([0.5, 0.2, 0.3], [[0.0, 1.0], [3.0, -1.0], [-2.0, 2.0]], [[0.5, 0.6], [0.6, 1.2]]),
+    ]:
+        model = {"priors": priors, "means": means, "covariance": covariance}
+        yield (
+            {"n": 40_000} | {name: np.array(value) for name, value in model.items()} | {"rng": rng}
+        )
+
+
+def _sample(n: int, priors: Array, means: Array, covariance: Array, rng: Any) -> Any:
+    return gaussians.sample_mixture(n, priors, means, np.array([covariance] * len(priors)), rng)
+
+
+def _sample_times(factor: Any) -> Any:
+    """A sampler that multiplies standard normal vectors by `factor(covariance)`."""
+    return lambda n, p, means, cov, rng: _sample(n, p, means, factor(cov) @ factor(cov).T, rng)
+
+
+def _moments(sample: Any, n: int, **_: Any) -> tuple[Array, Array, Array]:
+    X, y = map(np.asarray, sample)
+    statistics = gaussians.class_statistics(X.reshape(n, X.shape[1]), y)
+    # Shares are estimated far better than moments: in tenths, one tolerance suits them all.
+    return 10 * statistics.priors, statistics.means, statistics.covariances
+
+
+sample_lda = Formula(
+    id="1.3",
+    title="Sample from LDA",
+    solution=_sample,
+    cases=_model_cases,
+    measure=_moments,
+    measured="the classes' shares (in tenths), their means and their covariances",
+    rtol=0.05,
+    atol=0.07,
+    moral="First the class, then the point: p(x, y) = p(y) p(x | y), run forwards.",
+    hints=[
+        "Draw all the labels first. `rng.choice` takes probabilities.",
+        "`means[y]` gives each object its own class's mean. What remains is Gaussian noise with "
+        "mean zero, and the same law for all.",
+        "Look at `rng.multivariate_normal`, or multiply standard normal vectors by a matrix L with "
+        "LLᵀ = Σ.",
+    ],
+    mistakes=[
+        Mistake(
+            "variance-as-std",
+            "The noise is multiplied by the covariance, so the sample's covariance is its square. "
+            "Noise is scaled by a square root, as by σ and not σ².",
+            _sample_times(lambda covariance: covariance),
+            _sample_times(lambda covariance: np.diag(covariance.diagonal())),
+        ),
+        Mistake(
+            "uniform-class-prior",
+            "The classes come out equally common. Draw them with the probabilities in `priors`.",
+            lambda n, priors, *rest: _sample(n, np.full(len(priors), 1 / len(priors)), *rest),
+        ),
+        Mistake(
+            "correlation-dropped",
+            "The variances are right, but the features come out independent: that is naive Bayes. "
+            "The entries off the diagonal of Σ tilt the cloud.",
+            _sample_times(lambda covariance: np.diag(np.sqrt(covariance.diagonal()))),
+        ),
+        Mistake(
+            "root-transposed",
+            "The sample's covariance is LᵀL instead of LLᵀ. The objects are rows, so Lz is "
+            "`z @ L.T`.",
+            _sample_times(lambda covariance: np.linalg.cholesky(covariance).T),
+        ),
+    ],
+)
+
+
+def _moment_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for values in (1.0, 0.2, 3.0, 0.5), (-2.0, -0.4, 1.5, 0.8), (0.7, 0.6, 5.0, -1.1):
+        yield dict(zip(["mean_x", "mean_y", "s_xx", "s_xy"], values, strict=True))
+
+
+least_squares_threshold = Formula(
+    id="1.4",
+    title="Where least squares cuts",
+    solution=lambda mean_x, mean_y, s_xx, s_xy: mean_x - mean_y * s_xx / s_xy,
+    cases=_moment_cases,
+    moral="It is built from means, and even a safely classified point pulls on a mean.",
+    hints=[
+        "Set the derivative in w₀ to zero first. It says that the line passes through (x̄, ȳ).",
+        "Put that w₀ back into the sum. What is left is a parabola in w, with s_xx and s_xy in it.",
+    ],
+    mistakes=[
+        Mistake(
+            "slope-inverted",
+            "A ratio is upside down. The slope has the units of y over x, and the threshold those "
+            "of x.",
+            lambda mean_x, mean_y, s_xx, s_xy: mean_x - mean_y * s_xy / s_xx,
+        ),
+        Mistake(
+            "sign-flipped",
+            "Check a sign. With a rising line, more objects of class +1 should move the threshold "
+            "to the left.",
+            lambda mean_x, mean_y, s_xx, s_xy: mean_x + mean_y * s_xx / s_xy,
+            lambda mean_x, mean_y, s_xx, s_xy: mean_y * s_xx / s_xy - mean_x,
+        ),
+        Mistake(
+            "equal-classes-assumed",
+            "The threshold is x̄ only when ȳ = 0, that is, for classes of equal size.",
+            lambda mean_x, *_: mean_x,
+        ),
+    ],
+)
+
+EXERCISES = [sort_the_methods, bayes_rule, sample_lda, least_squares_threshold]

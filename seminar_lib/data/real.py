@@ -1,0 +1,67 @@
+"""Real data that ships with scikit-learn. Name the features you want, or get them all."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from sklearn.datasets import load_breast_cancer, load_iris, load_wine
+from sklearn.utils import Bunch
+
+from .sample import Sample
+
+
+def wine(*features: str) -> Sample:
+    """178 Italian wines, 13 chemical measurements; the label is the cultivar, 1, 2 or 3.
+
+    Forina and others, through the UCI Machine Learning Repository.
+    """
+    X, target = _select(load_wine, features)
+    return X, target + 1
+
+
+def two_wines(*features: str) -> Sample:
+    """The 130 wines of the first cultivar (+1) and the second (−1)."""
+    X, cultivar = wine(*features)
+    return X[cultivar < 3], np.where(cultivar[cultivar < 3] == 1, 1, -1)
+
+
+def breast_cancer(*features: str) -> Sample:
+    """569 tumours, 30 measurements of their cell nuclei; +1 is malignant and −1 benign.
+
+    Wolberg, Street and Mangasarian, through the UCI Machine Learning Repository.
+    """
+    X, target = _select(load_breast_cancer, features)
+    return X, np.where(target == 0, 1, -1)
+
+
+def iris(*features: str) -> Sample:
+    """150 flowers, 4 lengths in cm; 0 is setosa, 1 versicolor and 2 virginica.
+
+    Measured by Anderson, and published by Fisher.
+    """
+    return _select(load_iris, features)
+
+
+def feature_names(data: Callable[..., Sample]) -> list[str]:
+    """The columns of one of the sets above, as in `feature_names(wine)`."""
+    loaders: dict[Callable[..., Sample], Callable[[], Bunch]] = {
+        wine: load_wine,
+        two_wines: load_wine,
+        breast_cancer: load_breast_cancer,
+        iris: load_iris,
+    }
+    return _load(loaders[data])[0].copy()
+
+
+@cache
+def _load(loader: Callable[[], Bunch]) -> tuple[list[str], Sample]:
+    bunch = loader()
+    names = [str(name).removesuffix(" (cm)") for name in bunch.feature_names]
+    return names, (bunch.data, bunch.target)
+
+
+def _select(loader: Callable[[], Bunch], features: tuple[str, ...]) -> Sample:
+    names, (X, target) = _load(loader)
+    if unknown := [feature for feature in features if feature not in names]:
+        raise ValueError(f"There is no feature {unknown[0]!r}; there are {names}.")
+    return X[:, [names.index(feature) for feature in features or names]], target.copy()

@@ -1,0 +1,149 @@
+"""The committed notebooks: in step with their sources, free of leaks, and complete."""
+
+import ast
+import json
+import re
+from urllib.parse import unquote
+
+import nbformat
+import pytest
+
+from seminar_lib.checks.catalogue import LESSONS, exercises_of
+from tools.execute import CHECKED
+from tools.markers import LOOKS_LIKE_MARKER, blocks
+from tools.notebooks import ROOT, notebooks_of
+
+SOURCES = sorted(path.parent for path in ROOT.glob("sources/*/lesson.md"))
+PROBLEMS = [source for source in SOURCES if (source / "problems.md").exists()]
+BUILT = [
+    path
+    for folder in ("notebooks", "exercises", "solutions")
+    for path in sorted(ROOT.glob(f"{folder}/*.ipynb"))
+]
+EXECUTED = [path for path in BUILT if path.parent.name != "exercises"]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def over(name, paths):
+    return pytest.mark.parametrize(name, paths, ids=lambda path: path.relative_to(ROOT).as_posix())
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def text_of(path, kind="markdown"):
+    if path.suffix == ".md":
+        return re.sub(r"(?ms)^(`{3,}).*?^\1$", "", path.read_text(encoding="utf-8"))
+    return "\n\n".join(cell.source for cell in read(path).cells if cell.cell_type == kind)
+
+
+def strings_in(value):
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        return [text for item in value for text in strings_in(item)]
+    return [str(value)]
+
+
+@over("source", SOURCES)
+def test_notebooks_have_not_drifted_from_their_source(source):
+    def essence(notebook):
+        cells = [
+            (cell.id, cell.cell_type, cell.source, set(cell.metadata.get("tags", [])) - {CHECKED})
+            for cell in notebook.cells
+        ]
+        return notebook.metadata, cells
+
+    for path, expected in notebooks_of(source):
+        assert essence(read(ROOT / path)) == essence(expected), f"{path}: run `make notebooks`"
+
+
+def test_every_notebook_has_a_source():
+    assert set(BUILT) == {ROOT / path for source in SOURCES for path, _ in notebooks_of(source)}
+
+
+@over("path", EXECUTED)
+def test_lessons_and_solutions_are_executed_small_and_without_widget_state(path):
+    code = [cell for cell in read(path).cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert path.stat().st_size < 600_000
+    assert "vnd.jupyter.widget" not in path.read_text(encoding="utf-8")
+
+
+@over("source", PROBLEMS)
+def test_no_solution_leaks_into_an_exercise(source):
+    parts = list(blocks((source / "problems.md").read_text(encoding="utf-8"), source.name))
+    public = "\n".join(line for part in parts if not part.markers for line in part.lines)
+    secrets = {line.strip() for part in parts if part.markers for line in part.lines}
+    secrets = {line for line in secrets if len(line) > 8 and line not in public}
+    notebook = json.loads((ROOT / "exercises" / f"{source.name}.ipynb").read_bytes())
+    everything = "\n".join(strings_in(notebook))
+    assert secrets
+    # A stub repeats the first line of a dictionary, and nothing else.
+    assert [line for line in secrets if line in everything and not line.endswith("= {")] == []
+    assert not LOOKS_LIKE_MARKER.search(everything)
+    assert not any(cell.get("outputs") or cell["metadata"] for cell in notebook["cells"])
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_exercise_is_posed_checked_and_solved(lesson):
+    (posed,) = ROOT.glob(f"exercises/{lesson:02d}_*.ipynb")
+    solved = ROOT / "solutions" / posed.name
+    ids = [exercise.id for exercise in exercises_of(lesson)]
+    assert re.findall(r'(?m)^check\("(.+?)", \w+\)$', text_of(posed, "code")) == ids
+    assert re.findall(r'(?m)^check\("(.+?)", \w+, strict=True\)$', text_of(solved, "code")) == ids
+    assert text_of(solved).count("**Solution.**") == len(ids)
+    assert "**Solution.**" not in text_of(posed)
+    for exercise in exercises_of(lesson):
+        assert f"## {exercise.id} {exercise.title}" in text_of(posed)
+    assert read(posed).cells[-1].source == f"progress({lesson})"
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_an_untouched_exercise_notebook_solves_nothing(lesson, capsys):
+    """An answer that was never put between markers would pass the test for leaks."""
+    (posed,) = ROOT.glob(f"exercises/{lesson:02d}_*.ipynb")
+    exec(compile(ast.parse(text_of(posed, "code")), posed.name, "exec"), {})
+    count, printed = len(exercises_of(lesson)), capsys.readouterr().out
+    assert len(re.findall(r"Exercise \S+: not attempted yet", printed)) == count
+    assert f"0 of {count} solved" in printed
+
+
+@over("path", BUILT + PAGES)
+def test_links_are_alive(path):
+    prose = re.sub(r"(?s)\$\$.*?\$\$|`.*?`", "", text_of(path))
+    for link in re.findall(r"\]\(([^)\s]+)\)", prose):
+        file, _, anchor = unquote(link).partition("#")
+        target = (path.parent / file).resolve() if file else path
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.+)$", text_of(target))
+            if target.suffix == ".md":  # GitHub's anchors; JupyterLab keeps case and punctuation.
+                headings = [re.sub(r"[^\w -]", "", heading.lower()) for heading in headings]
+            assert anchor in [heading.replace(" ", "-") for heading in headings], link
+        if path.suffix == ".ipynb":
+            in_working_folder = {"notebooks", "exercises", path.parent.name}
+            assert target.parent.name in in_working_folder, f"{link} is dead in a student's folder"
+
+
+@over("path", [path for path in EXECUTED if path.parent.name == "notebooks"])
+def test_figures_in_the_prose_come_from_a_cell(path):
+    """nbval pins what cells print; this pins the prose to the cells."""
+    code = [cell for cell in read(path).cells if cell.cell_type == "code"]
+    outputs = [output for cell in code for output in cell.outputs]
+    printed = [out.get("text") or out.data.get("text/plain", "") for out in outputs]
+    computed = re.findall(r"\d+(?:\.\d+)?", " ".join([*printed, *(cell.source for cell in code)]))
+    quoted = re.findall(r"\d+\.\d{2,}|\d+(?:\.\d)?(?=\\?%)", text_of(path))
+    assert set(quoted) - set(computed) - {"100"} == set()
+
+
+@over("path", [path for path in EXECUTED if path.parent.name == "notebooks"][1:])
+def test_a_lesson_has_the_course_shape(path):
+    prose = text_of(path)
+    assert prose.splitlines()[0].endswith("?")
+    assert prose.count("**Predict.**") >= 2
+    assert "## Summary" in prose and f"](../exercises/{path.name})" in prose
+    assert path.read_text(encoding="utf-8").count('<div class=\\"seminar-caption') >= 2
+    assert "seminar_lib.data.real" in text_of(path, "code")
+    assert f"]({path.name})" in text_of(ROOT / "notebooks/00_start_here.ipynb")

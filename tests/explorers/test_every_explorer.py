@@ -1,0 +1,104 @@
+"""What must hold for every explorer of the course, at its presets and its extremes."""
+
+from io import BytesIO
+from itertools import combinations
+
+import numpy as np
+import pytest
+from matplotlib.text import Text
+from PIL import Image
+
+from seminar_lib.explorers import every_explorer
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(params=every_explorer(), ids=lambda kind: kind.__name__)
+def explorer(request):
+    return request.param()
+
+
+def pixels(explorer):
+    return np.asarray(Image.open(BytesIO(explorer.picture.frame)))
+
+
+def text_boxes(figure):
+    """Each piece of text that is drawn, with its box."""
+    unused = {
+        label
+        for ax in figure.axes
+        for axis in (ax.xaxis, ax.yaxis)
+        for label in axis.findobj(Text)
+        if label is not axis.label
+    }
+    for ax in figure.axes:
+        for axis in (ax.xaxis, ax.yaxis) if ax.axison and ax.get_visible() else ():
+            low, high = sorted(axis.get_view_interval())
+            drawn = [t for t in axis.get_major_ticks() if low <= t.get_loc() <= high]
+            unused -= {label for tick in drawn for label in (tick.label1, tick.label2)}
+    texts = [
+        t for t in figure.findobj(Text) if t not in unused and t.get_visible() and t.get_text()
+    ]
+    return [(text.get_text(), Text.get_window_extent(text)) for text in texts]
+
+
+def test_landmarks_draw_without_warnings_clipped_text_or_nan(explorer):
+    page = explorer.canvas.figure.bbox.padded(1)
+    for values in explorer.landmarks():
+        explorer.set(**values)
+        sentence = explorer.readout(explorer.result)
+        assert sentence.endswith(".") and len(sentence) <= 250, sentence
+        assert not {"nan", "inf", "-inf"} & {word.strip(".,;%()") for word in sentence.split()}
+        boxes = text_boxes(explorer.canvas.figure)
+        for text, box in boxes:
+            assert page.contains(*box.p0) and page.contains(*box.p1), (text, values)
+        for (text, box), (other, other_box) in combinations(boxes, 2):
+            assert not box.padded(-1.5).overlaps(other_box.padded(-1.5)), (text, other, values)
+
+
+def test_every_preset_changes_the_picture_and_reset_restores_it(explorer):
+    start = pixels(explorer)
+    assert explorer.presets and explorer.question.endswith("?") and explorer.alt
+    for preset in explorer.presets:
+        explorer.panel.buttons[preset.name].click()
+        assert explorer.values | preset.values == explorer.values
+        assert not np.array_equal(pixels(explorer), start), preset.name
+        explorer.panel.buttons["Reset"].click()
+        assert np.array_equal(pixels(explorer), start), preset.name
+
+
+def test_a_frame_does_not_depend_on_the_frames_before_it(explorer):
+    landmarks = list(explorer.landmarks())
+    forwards = []
+    for values in landmarks:
+        explorer.set(**values)
+        forwards.append(explorer.picture.frame)
+    other = type(explorer)()
+    for values, frame in zip(landmarks[::-1], forwards[::-1], strict=True):
+        other.set(**values)
+        assert other.picture.frame == frame, values
+
+
+def test_handles_stay_put_when_grabbed_and_survive_any_drag(explorer):
+    for index, handle in enumerate(explorer.handles):
+        explorer.reset()
+        start = explorer.values
+        explorer.drag(index, handle.place())
+        assert explorer.values == start
+        reached = []
+        for place in ([-1, -1], [2, -1], [-1, 2], [2, 2], [0.3, 0.5]):
+            explorer.drag(index, place)
+            reached.append(explorer.values)
+        assert any(values != start for values in reached)
+
+
+def test_every_control_matters_somewhere(explorer):
+    def matters(control, values):
+        frames = set()
+        for value in control.extremes():
+            explorer.set(**values | {control.name: value})
+            frames.add(explorer.picture.frame)
+        return len(frames) > 1
+
+    for control in explorer.controls:
+        assert any(matters(control, values) for values in explorer.landmarks()), control.name

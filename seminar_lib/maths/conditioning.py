@@ -5,32 +5,34 @@ from dataclasses import dataclass
 import numpy as np
 
 from seminar_lib.maths.arrays import Array, Mask, row_blocks
-from seminar_lib.maths.linalg import EPSILON, solve_positive
+from seminar_lib.maths.linalg import EPSILON
 
 
 @dataclass(frozen=True, eq=False)
-class Conditioned:
-    """The design [(X − centre) / spread, 1], or that times `rotation`, and the way back."""
+class Standardised:
+    """The design [(X − centre) / spread, 1], and the way back to X."""
 
     design: Array
     centre: Array
     spread: Array
-    rotation: Array | None = None
 
     def original_weights(self, w: Array) -> Array:
-        """Weights (..., M+1) that score X as w (..., N) scores this design."""
-        if self.rotation is not None:
-            w = w @ self.rotation.T
+        """The weights (..., M+1) that score X as w scores this design."""
         slopes = w[..., :-1] / self.spread
         return np.concatenate([slopes, w[..., -1:] - slopes @ self.centre[:, None]], axis=-1)
 
     @property
     def offsets(self) -> Array:
-        """What was subtracted from each unrotated column, in that column's units, (M+1,)."""
+        """What was subtracted from each column, in that column's units, (M+1,)."""
         return np.append(self.centre / self.spread, 0)
 
+    @property
+    def noise(self) -> float:
+        """The most that rounding X to floating point can have changed an entry of the design."""
+        return EPSILON * (1 + float(np.abs(self.offsets).max()))
 
-def standardise(X: Array) -> Conditioned:
+
+def standardise(X: Array) -> Standardised:
     """Bring each column of X (ℓ, M) into [−1, 1] around its median, and add the constant."""
     # Subtracting a mean would let one huge outlier wipe out the digits of all the other values.
     # The median of a few hundred rows is central enough.
@@ -42,14 +44,16 @@ def standardise(X: Array) -> Conditioned:
     design = np.ones((len(X), X.shape[1] + 1))
     np.subtract(X, centre, out=design[:, :-1])
     design[:, :-1] /= spread
-    return Conditioned(design, centre, spread)
+    return Standardised(design, centre, spread)
 
 
-def triangular_factor(rows: Array) -> Array:
-    """R of the QR decomposition of rows (ℓ, N), a block at a time: RᵀR is their Gram matrix."""
+def triangular_factor(rows: Array, weights: Array | None = None) -> Array:
+    """R with RᵀR = Σᵢ weightᵢ xᵢxᵢᵀ, by QR, which keeps the digits that the sum would lose."""
+    roots = np.ones(len(rows)) if weights is None else np.sqrt(weights)
     factor = rows[:0]
     for block in row_blocks(len(rows)):
-        factor = np.linalg.qr(np.vstack([factor, rows[block]]), mode="r")
+        stacked = np.vstack([factor, rows[block] * roots[block, None]])
+        factor = np.asarray(np.linalg.qr(stacked, mode="r"))
     return factor
 
 
@@ -70,13 +74,22 @@ def principal_axes(rows: Array, offsets: Array) -> tuple[Array, Array, Mask]:
     return axes.T / noise[:, None], extents, extents > 1
 
 
-def whiten(data: Conditioned) -> Conditioned:
-    """Replace nearly or exactly dependent columns by orthonormal ones with the same span."""
-    gram = data.design.T @ data.design
-    _, conditioning = solve_positive(gram, gram[-1])
-    # Huge offsets make rounding errors large enough to hide a dependence from the Gram matrix.
-    if conditioning > max(1e-8, (1e3 * EPSILON * np.abs(data.offsets).max()) ** 2):
-        return data
+def independent_axes(data: Standardised, strength: Array) -> Array:
+    """Axes (M+1, rank) along which the design's columns are independent.
+
+    Moving along the axes left out changes no score. Of all the weights that score alike, those
+    with the least ‖strength·w‖ are kept, for a `strength` (M+1,) that may be all zeros.
+    """
     axes, extents, real = principal_axes(data.design, data.offsets)
-    rotation = axes[:, real] / extents[real]
-    return Conditioned(data.design @ rotation, data.centre, data.spread, rotation)
+    if real.all():
+        return np.eye(len(axes))
+    kept, idle = axes[:, real] / extents[real], np.linalg.qr(axes[:, ~real])[0]
+    return kept - idle @ np.linalg.lstsq(strength[:, None] * idle, strength[:, None] * kept)[0]
+
+
+def uncorrelating_rotation(factor: Array) -> tuple[Array, Array]:
+    """T and T⁻¹, (N, N), such that the columns of factor·T are orthogonal."""
+    norms = np.linalg.norm(factor, axis=0)
+    norms[norms == 0] = 1
+    axes = np.linalg.svd(factor / norms)[2]
+    return axes.T / norms[:, None], axes * norms

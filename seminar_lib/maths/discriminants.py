@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seminar_lib.maths.arrays import Array
-from seminar_lib.maths.conditioning import standardise, whiten
+from seminar_lib.maths.conditioning import principal_axes, standardise
 from seminar_lib.maths.losses import zero_one_loss
 
 LOOK_AHEAD = 32
@@ -66,5 +66,8 @@ def least_squares(X: Array, targets: Array) -> Array:
 
     X is (ℓ, M), without a constant column. Targets (ℓ,) give (M+1,), and (ℓ, K) give (K, M+1).
     """
-    data = whiten(standardise(np.asarray(X, dtype=float)))
-    return data.original_weights(np.linalg.lstsq(data.design, targets)[0].T)
+    data = standardise(np.asarray(X, dtype=float))
+    axes, extents, real = principal_axes(data.design, data.offsets)
+    whitening = axes[:, real] / extents[real]
+    w = whitening @ np.linalg.lstsq(data.design @ whitening, targets)[0]
+    return data.original_weights(w.T)

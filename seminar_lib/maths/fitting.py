@@ -12,34 +12,30 @@ lacks this proof pays for a linear programme.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seminar_lib.maths.arrays import Array, Indices
-from seminar_lib.maths.conditioning import Conditioned, standardise, whiten
-from seminar_lib.maths.lasso import Lasso
+from seminar_lib.maths.arrays import Array, Indices, row_blocks
+from seminar_lib.maths.conditioning import standardise
 from seminar_lib.maths.losses import LOGISTIC, MarginLoss
 from seminar_lib.maths.objectives import (
     BinaryObjective,
-    Penalised,
+    Likelihood,
     SoftmaxObjective,
     contrast_coding,
 )
-from seminar_lib.maths.optimisers import Proposal, damped_steps, newton_step
-from seminar_lib.maths.priors import Gaussian, Laplace, Prior, check_prior
+from seminar_lib.maths.priors import Laplace, Prior, check_prior
 from seminar_lib.maths.separation import Separation, find_separation
+from seminar_lib.maths.stepping import Iterate, lasso_iterates, newton_iterates
 from seminar_lib.maths.validation import check_count, check_features, encode_labels
 
 MAX_ITER = 200
 STILL = 1e-6  # a relative change of margin; the last step squares the error that is left
+RUNNING = 1e-3  # a relative change of margin that is less than any under separation
 FLAT = 1e-12  # a relative fall of the objective
-SINGULAR = 1e-13  # a Hessian's conditioning, below which its step proves nothing
-
-Likelihood = BinaryObjective | SoftmaxObjective
-Steps = Iterator[tuple[Array, float, Proposal]]
+FAR = 5  # a margin that is safely on the right side
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,23 +64,13 @@ def fit_linear(
     X is (ℓ, M), without a constant column, and y (ℓ,) holds labels of any type. Nothing is
     warned of: the result says what happened.
     """
-    check_prior(prior)
-    check_count("max_iter", max_iter)
-    if prior is not None:
-        return regularisation_path(X, y, [prior], loss, max_iter)[0]
-    X = check_features(X)
-    classes, labels = encode_labels(y, len(X))
-    data = whiten(standardise(X))
-    likelihood, start = _likelihood(data.design, labels, loss, prior)
-    steps = _steps(likelihood, data, prior, start)
-    fit = _converge(likelihood, steps, max_iter, partial(find_separation, X, labels, classes))
-    return _in_original_units(fit, likelihood, data)
+    return regularisation_path(X, y, [prior], loss, max_iter)[0]
 
 
 def regularisation_path(
     X: ArrayLike,
     y: ArrayLike,
-    priors: Iterable[Prior],
+    priors: Iterable[Prior | None],
     loss: MarginLoss = LOGISTIC,
     max_iter: int = MAX_ITER,
 ) -> list[Fit]:
@@ -92,18 +78,34 @@ def regularisation_path(
 
     It is quickest from the strongest prior to the weakest.
     """
+    check_count("max_iter", max_iter)
     X = check_features(X)
-    _, labels = encode_labels(y, len(X))
+    classes, labels = encode_labels(y, len(X))
     data = standardise(X)
-    fits, latest = [], {}
+
+    def detect(w: Array) -> Separation:
+        return find_separation(X, data, labels, classes, _class_weights(likelihood, w))
+
+    fits, starts = [], dict[type, Array]()
     for prior in priors:
-        if not isinstance(prior, Prior):
-            raise TypeError(f"a path needs Gaussian(scale) or Laplace(scale), got {prior!r}")
+        check_prior(prior)
         likelihood, zeros = _likelihood(data.design, labels, loss, prior)
-        steps = _steps(likelihood, data, prior, latest.get(type(prior), zeros))
-        fit = _converge(likelihood, steps, max_iter)
-        latest[type(prior)] = fit.weights
-        fits.append(_in_original_units(fit, likelihood, data))
+        start = starts.get(type(prior), zeros) if prior else zeros
+        strength = _strength(prior, data.spread)
+        if isinstance(prior, Laplace):
+            iterates = lasso_iterates(likelihood, strength, start)
+        else:
+            iterates = newton_iterates(likelihood, data, strength, start)
+        fit = _converge(
+            likelihood, islice(iterates, max_iter), data.noise, None if prior else detect
+        )
+        if fit.converged and not fit.separation:
+            fit = replace(fit, converged=_balanced(likelihood, fit.weights, prior, strength))
+        starts[type(prior)] = fit.weights
+        weights = data.original_weights(_class_weights(likelihood, fit.weights))
+        if weights.ndim == 2:
+            weights[:, -1] -= weights[:, -1].mean()
+        fits.append(replace(fit, weights=weights))
     return fits
 
 
@@ -121,59 +123,67 @@ def _likelihood(
     return SoftmaxObjective(design, labels, coding), np.zeros(coding.shape[1] * design.shape[1])
 
 
-def _steps(likelihood: Likelihood, data: Conditioned, prior: Prior | None, start: Array) -> Steps:
-    """Damped Newton steps on minus the log-posterior."""
-    if prior is None:
-        return damped_steps(likelihood.value, partial(newton_step, likelihood), start)
-    # The prior is on the original weights, which are the conditioned ones over the spread.
-    with np.errstate(over="ignore", divide="ignore"):
-        strength = np.minimum(1 / (prior.scale * data.spread), 1e150)
-    strength = np.resize(np.append(strength, 0), len(start))
-    if isinstance(prior, Gaussian):
-        posterior = Penalised(likelihood, strength**2)
-        return damped_steps(posterior.value, partial(newton_step, posterior), start)
-    if isinstance(likelihood, SoftmaxObjective):
-        strength[-1] = 1e150  # only differences of intercepts matter, so hold one at zero
-    lasso = Lasso(likelihood, strength)
-    return damped_steps(lasso.value, lasso.proximal_step, start)
+def _class_weights(likelihood: Likelihood, w: Array) -> Array:
+    return likelihood.class_weights(w) if isinstance(likelihood, SoftmaxObjective) else w
+
+
+def _strength(prior: Prior | None, spread: Array) -> Array:
+    """1 / (the prior's scale) for each standardised weight, (M+1,), and 0 where it is free."""
+    strength = np.zeros(len(spread) + 1)
+    if prior:
+        with np.errstate(over="ignore", divide="ignore"):
+            strength[:-1] = np.minimum(1 / (prior.scale * spread), 1e100)
+    return strength
 
 
 def _converge(
     likelihood: Likelihood,
-    steps: Steps,
-    max_iter: int,
-    detect: Callable[[Array], Separation] | None = None,
+    iterates: Iterator[Iterate],
+    noise: float,
+    detect: Callable[[Array], Separation] | None,
 ) -> Fit:
-    """Follow the steps to the optimum. Without a prior, `detect` settles whether there is one."""
-    separation, previous = None, 0.0
-    for n_iter, (w, value, proposal) in enumerate(islice(steps, max_iter), start=1):
+    """Follow the iterates to the optimum. With no prior, `detect` settles whether there is one."""
+    separation, previous = None, np.zeros(1)
+    # Past the `noise` of the data, Newton would go on to fit the rounding errors in their ties.
+    tolerance = float(np.clip(100 * noise, FLAT, 1e-6))
+    least_value = 1 if detect else 0  # separation takes the loss to 0, where nothing is relative
+    for n_iter, (w, step, value, decrement, degraded) in enumerate(iterates, start=1):
+        flat = abs(decrement) <= tolerance * max(value, least_value)
+        if not flat:
+            continue
         margins = likelihood.margins(w)
-        drift = likelihood.margins(proposal.step) / np.maximum(np.abs(margins), 1)
-        flat = proposal.decrement <= FLAT * max(value, 1)
+        drift = likelihood.margins(step) / np.maximum(np.abs(margins), 1)
         moving = np.abs(drift) > STILL
-        if detect and (proposal.conditioning < SINGULAR or (flat and moving.any())):
-            separation, detect = _if_any(detect(margins)), None
+        if detect and (degraded or np.abs(drift).max() > RUNNING):
+            separation, detect = _if_any(detect(w)), None
         if separation:
-            # Separated margins never stop; it is enough that they are far out.
+            # Separated margins never stop, so it is enough that they are far out.
             separated = separation.separated.ravel()
-            if flat and not moving[~separated].any() and margins[separated].min() > 5:
+            if not moving[~separated].any() and margins[separated].min() > FAR:
                 return Fit(w, n_iter, True, separation)
-        elif flat and (not moving.any() or np.sum(drift * previous) < 0):
-            # On flat ground, steps that turn back on themselves are rounding error.
-            return Fit(w if moving.any() else w + proposal.step, n_iter, True)
+        elif not moving.any():
+            return Fit(w + step, n_iter, True)
+        elif np.sum(drift * previous) < 0:  # steps that turn back are rounding error
+            return Fit(w, n_iter, True)
         previous = drift
-    if detect:
-        separation = _if_any(detect(margins))
-    return Fit(w, n_iter, False, separation)
+    return Fit(w, n_iter, False, _if_any(detect(w)) if detect else separation)
 
 
 def _if_any(separation: Separation) -> Separation | None:
     return None if separation.kind == "none" else separation
 
 
-def _in_original_units(fit: Fit, likelihood: Likelihood, data: Conditioned) -> Fit:
-    if isinstance(likelihood, BinaryObjective):
-        return replace(fit, weights=data.original_weights(fit.weights))
-    weights = data.original_weights(likelihood.class_weights(fit.weights))
-    weights[:, -1] -= weights[:, -1].mean()
-    return replace(fit, weights=weights)
+def _balanced(likelihood: Likelihood, w: Array, prior: Prior | None, strength: Array) -> bool:
+    """A check that trusts no Hessian: the objects' pulls on each weight cancel, up to the prior's.
+
+    It fails when an outlier has pushed the other objects' digits out of a change of coordinates.
+    """
+    design = likelihood.design
+    residuals = likelihood.residuals(w).reshape(len(design), -1).T
+    net = np.abs(residuals @ design)
+    sizes = np.abs(residuals).sum(axis=0)
+    gross = sum(sizes[rows] @ np.abs(design[rows]) for rows in row_blocks(len(design)))
+    # A Gaussian prior pulls in proportion to the weight, whose last digits move no margin.
+    reach = np.abs(w).reshape(net.shape) + FLAT
+    held = strength if isinstance(prior, Laplace) else strength**2 * reach
+    return bool((net <= held + 1e-3 * gross).all())

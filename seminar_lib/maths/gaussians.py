@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import cho_factor, cho_solve, solve_triangular
+from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
 
 from seminar_lib.maths.arrays import Array, Indices, Mask
 from seminar_lib.maths.linalg import unit_diagonal
@@ -68,7 +68,7 @@ def floor_covariance(covariance: Array, X: Array) -> tuple[Array, Mask]:
 
 def _square_root(covariance: Array) -> Array:
     """L with LLᵀ = Σ: triangular for a matrix, the standard deviations for a diagonal (M,)."""
-    return np.sqrt(covariance) if covariance.ndim == 1 else np.linalg.cholesky(covariance)
+    return np.sqrt(covariance) if covariance.ndim == 1 else cholesky(covariance, lower=True)
 
 
 def log_density(X: Array, mean: Array, covariance: Array) -> Array:

@@ -4,11 +4,12 @@ The rows that no solution makes positive are called tied. One linear programme f
 exact arithmetic. The rest of this file makes up for the solver's tolerance and for tall A.
 """
 
+from collections.abc import Callable
+
 import numpy as np
-from scipy import sparse
 from scipy.optimize import linprog
 
-from seminar_lib.maths.arrays import Array, Mask
+from seminar_lib.maths.arrays import Array, Indices, Mask, row_blocks
 from seminar_lib.maths.conditioning import principal_axes
 
 MAX_MAGNIFICATIONS = 6
@@ -17,19 +18,22 @@ MAX_MAGNIFICATIONS = 6
 def linear_programme(rows: Array) -> tuple[Array, Mask]:
     """Maximise Σ tᵢ subject to Aw ≥ t and 0 ≤ t ≤ 1; return w and the rows where t = 1.
 
-    Solutions can be added and stretched, so each tᵢ ends at 1 unless its row is tied.
+    Solutions can be added and stretched, so each tᵢ ends at 1 unless its row is tied. The dual
+    programme is quicker: maximise Σ uᵢ subject to Aᵀ(u + v) = 0, 0 ≤ u ≤ 1 and v ≥ 0. There
+    u = 1 − t, and the multipliers of the equations are −w.
     """
     n_rows, n_weights = rows.shape
     for method in ("highs-ds", "highs-ipm"):
         result = linprog(
-            np.append(np.zeros(n_weights), -np.ones(n_rows)),
-            A_ub=sparse.hstack([sparse.coo_array(-rows), sparse.eye_array(n_rows)]),
-            b_ub=np.zeros(n_rows),
-            bounds=[(None, None)] * n_weights + [(0, 1)] * n_rows,
+            np.repeat([-1.0, 0.0], n_rows),
+            A_eq=np.hstack([rows.T, rows.T]),
+            b_eq=np.zeros(n_weights),
+            bounds=np.repeat([[0, 1], [0, np.inf]], n_rows, axis=0),
             method=method,
+            options={"presolve": False},
         )
         if result.success:
-            return result.x[:n_weights], result.x[n_weights:] > 0.5
+            return -result.eqlin.marginals, result.x[:n_rows] < 0.5
     raise RuntimeError(f"the linear programme for separation failed: {result.message}")
 
 
@@ -52,8 +56,12 @@ def exact_solution(rows: Array, offsets: Array) -> tuple[Array, Array]:
     """
     axes, extents, real = principal_axes(rows, offsets)
     unseen = axes[:, ~real]
+    # Rotation fills in the zeros of A and slows the solver, so it waits until it is needed.
+    rotate = extents[real].min() < 1e-3 * extents.max()
     for _ in range(MAX_MAGNIFICATIONS):
-        w, strict = magnified_programme(rows, axes, extents, real)
+        w, strict = (
+            magnified_programme(rows, axes, extents, real) if rotate else linear_programme(rows)
+        )
         if not strict.any():
             break
         axes, extents, real = principal_axes(rows[~strict], offsets)
@@ -61,31 +69,31 @@ def exact_solution(rows: Array, offsets: Array) -> tuple[Array, Array]:
         projected = free @ np.linalg.solve(axes, w)[~real]
         if (rows[strict] @ projected > 0.5 * (rows[strict] @ w)).all():
             return projected, free
+        rotate = True
     return np.zeros(rows.shape[1]), unseen
 
 
 def most_strict_solution(
-    rows: Array, offsets: Array, guess: Array | None = None
+    rows: Callable[[Indices], Array], order: Indices, offsets: Array
 ) -> tuple[Array, Mask]:
     """For A (R, N), a w (N,) with Aw ≥ 0 that is positive on the most rows, and those rows (R,).
 
-    Few rows of a tall A matter, so the programme starts with a sample, or with the rows where
-    a `guess` at Aw is least, and takes in the rows that its solution fails on. `offsets` (N,)
-    is as in `principal_axes`.
+    Few rows of a tall A matter, so the programme starts with the first few in `order` (R,) and
+    takes in those that its solution fails on. A is never built whole: `rows` makes the rows
+    asked for. `offsets` (N,) is as in `principal_axes`.
     """
-    batch = 100 + 3 * rows.shape[1]
-    working = np.zeros(len(rows), dtype=bool)
-    if guess is None:
-        working[np.random.default_rng(0).permutation(len(rows))[:batch]] = True
-    else:
-        working[np.argsort(guess)[:batch]] = True
+    batch = 100 + 3 * len(offsets)
+    numbers = np.arange(len(order))
+    working = np.isin(numbers, order[:batch])
+    margins, strict = np.zeros(len(order)), np.zeros(len(order), dtype=bool)
     while True:
-        w, free = exact_solution(rows[working], offsets)
-        # A row in the span of tied rows is tied too.
-        strict = (np.abs(rows @ free) > 1).any(axis=1)
-        margins = rows @ w
+        w, free = exact_solution(rows(numbers[working]), offsets)
+        for block in row_blocks(len(order)):
+            part = rows(numbers[block])
+            # A row in the span of tied rows is tied too.
+            margins[block], strict[block] = part @ w, (np.abs(part @ free) > 1).any(axis=1)
         least = margins[strict & working].min(initial=np.inf)
-        failed = np.flatnonzero(strict & ~working & (margins <= 1e-3 * least))
+        failed = numbers[strict & ~working & (margins <= 1e-3 * least)]
         if len(failed) == 0:
             return w, strict & (margins > 0)
         working[failed[np.argsort(margins[failed])[:batch]]] = True

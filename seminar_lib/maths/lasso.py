@@ -25,7 +25,10 @@ def minimise_model(hessian: Array, gradient: Array, w: Array, thresholds: Array)
     """
     v, free = w.copy(), thresholds == 0
     signs = np.where(free, 0.0, np.sign(v))
-    for _ in range(10 * len(w)):  # rounding could otherwise make the active set cycle
+    visited = set()
+    # Only rounding error can lead back to the same signs, or need so many changes.
+    while signs.tobytes() not in visited and len(visited) < 10 * len(w):
+        visited.add(signs.tobytes())
         active = np.flatnonzero(free | (signs != 0))
         slope = gradient + hessian @ (v - w) + thresholds * signs
         step = np.zeros(len(w))

@@ -37,8 +37,12 @@ class BinaryObjective:
     def value(self, w: Array) -> float:
         return float(self.loss.value(self.margins(w)).sum())
 
+    def residuals(self, w: Array) -> Array:
+        """The derivative of each object's loss in its score ⟨w, xᵢ⟩, (ℓ,)."""
+        return self.y * self.loss.slope(self.margins(w))
+
     def gradient(self, w: Array) -> Array:
-        return (self.y * self.loss.slope(self.margins(w))) @ self.design
+        return self.residuals(w) @ self.design
 
     def hessian(self, w: Array) -> Array:
         return weighted_gram(self.design, self.loss.curvature(self.margins(w)))
@@ -96,11 +100,14 @@ class SoftmaxObjective:
     def value(self, w: Array) -> float:
         return -float(log_softmax(self.scores(w))[np.arange(len(self.labels)), self.labels].sum())
 
-    def gradient(self, w: Array) -> Array:
+    def residuals(self, w: Array) -> Array:
+        """The derivatives of each object's loss in its C free scores, (ℓ, C)."""
         log_p = log_softmax(self.scores(w))
         own = self.labels[:, None] == np.arange(len(self.coding))
-        residuals = np.where(own, np.expm1(log_p), np.exp(log_p))  # p − 1 without cancellation
-        return ((residuals @ self.coding).T @ self.design).ravel()
+        return np.where(own, np.expm1(log_p), np.exp(log_p)) @ self.coding  # expm1 is p − 1
+
+    def gradient(self, w: Array) -> Array:
+        return (self.residuals(w).T @ self.design).ravel()
 
     def hessian(self, w: Array) -> Array:
         # diag(p) − ppᵀ = Σ_{j<k} pⱼpₖ(eⱼ − eₖ)(eⱼ − eₖ)ᵀ, and this form cannot cancel as p → 1.
@@ -115,21 +122,28 @@ class SoftmaxObjective:
         return blocks.transpose(0, 2, 1, 3).reshape(len(w), len(w))
 
 
+Likelihood = BinaryObjective | SoftmaxObjective
+
+
 @dataclass(frozen=True, eq=False)
 class Penalised:
-    """An objective plus the Gaussian penalty ½ Σⱼ precisionⱼ wⱼ².
+    """An objective plus the Gaussian penalty ½ wᵀAw.
 
-    `precision` is 1 / scale²: one number, or (N,) with 0 for a weight that is left free.
+    The `precision` A is 1 / scale² as one number, a diagonal (N,) with 0 for a weight that is
+    left free, or a whole matrix (N, N).
     """
 
     objective: Objective
     precision: Array | float
 
+    def _pull(self, w: Array) -> Array:
+        return np.dot(self.precision, w) if np.ndim(self.precision) == 2 else self.precision * w
+
     def value(self, w: Array) -> float:
-        return self.objective.value(w) + float(w @ (self.precision * w)) / 2
+        return self.objective.value(w) + float(w @ self._pull(w)) / 2
 
     def gradient(self, w: Array) -> Array:
-        return self.objective.gradient(w) + self.precision * w
+        return self.objective.gradient(w) + self._pull(w)
 
     def hessian(self, w: Array) -> Array:
-        return self.objective.hessian(w) + np.diag(self.precision * np.ones(len(w)))
+        return self.objective.hessian(w) + self._pull(np.eye(len(w)))

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seminar_lib.maths.arrays import Array
-from seminar_lib.maths.linalg import EPSILON, solve_positive
+from seminar_lib.maths.linalg import solve_positive
 from seminar_lib.maths.objectives import BinaryObjective, Objective
 
 
@@ -92,7 +92,7 @@ def damped_steps(
         if not (np.isfinite(step).all() and np.isfinite(fall)):
             return
         # Near the optimum the true fall is smaller than the rounding error of the value.
-        ceiling = current + 16 * EPSILON * abs(current)
+        ceiling = current + 1e-12 * abs(current)
         with np.errstate(all="ignore"):
             while not (current := value(w + step)) <= ceiling - fall and step.any():
                 step, fall = step / 2, fall / 2

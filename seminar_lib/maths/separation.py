@@ -1,16 +1,16 @@
 """Does a maximum-likelihood fit exist? Not if some direction raises a margin and lowers none."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seminar_lib.maths.arrays import Array, Indices, Mask
-from seminar_lib.maths.conditioning import standardise
+from seminar_lib.maths.conditioning import Standardised, standardise
 from seminar_lib.maths.inequalities import most_strict_solution
-from seminar_lib.maths.objectives import reference_coding, rival_classes
+from seminar_lib.maths.objectives import SoftmaxObjective, reference_coding, rival_classes
 from seminar_lib.maths.validation import check_features, encode_labels
 
 # The search for a few responsible features tries this many of the heaviest.
@@ -72,7 +72,8 @@ class Separation:
         return tuple(sorted(ranked))
 
     def _suffice(self, columns: list[int]) -> bool:
-        verdict = find_separation(self._X[:, columns], self._labels, self._classes)
+        X = self._X[:, columns]
+        verdict = find_separation(X, standardise(X), self._labels, self._classes)
         return bool(verdict.separated[self.separated].all())
 
     def _without_spares(self, columns: list[int]) -> list[int]:
@@ -83,23 +84,36 @@ class Separation:
         return columns
 
 
-def margin_rows(design: Array, labels: Indices, coding: Array) -> Array:
-    """The matrix (ℓ·(K−1), (K−1)·N) that maps flat weights to margins; yᵢxᵢ for two classes."""
-    gaps = coding[labels, None] - coding[rival_classes(labels, len(coding))]
-    rows = gaps[:, :, :, None] * design[:, None, None, :]
-    return rows.reshape(len(design) * gaps.shape[1], -1)
+def margin_rows(model: SoftmaxObjective, numbers: Indices) -> Array:
+    """Rows of the matrix that maps flat weights to `model.margins`; yᵢxᵢ for two classes."""
+    objects, which = np.divmod(numbers, len(model.coding) - 1)
+    labels = model.labels[objects]
+    rivals = rival_classes(labels, len(model.coding))[np.arange(len(labels)), which]
+    gaps = model.coding[labels] - model.coding[rivals]
+    return (gaps[:, :, None] * model.design[objects, None, :]).reshape(len(numbers), -1)
 
 
 def find_separation(
-    X: Array, labels: Indices, classes: NDArray[Any], margins: Array | None = None
+    X: Array, data: Standardised, labels: Indices, classes: NDArray[Any], guess: Array | None = None
 ) -> Separation:
-    """`detect_separation` for checked input. A good fit's `margins` shorten the search."""
-    data, coding = standardise(X), reference_coding(len(classes), reference=0)
-    rows = margin_rows(data.design, labels, coding)
-    w, separated = most_strict_solution(rows, np.tile(data.offsets, len(classes) - 1), margins)
+    """`detect_separation` for checked input, with `data` made from X.
+
+    A `guess` holds a fit's weights for `data.design`, (M+1,) or (K, M+1), and shortens the search.
+    """
+    model = SoftmaxObjective(data.design, labels, reference_coding(len(classes), reference=0))
+    w = np.zeros((len(classes) - 1) * data.design.shape[1])
+    if guess is not None:
+        w = guess if guess.ndim == 1 else (guess[1:] - guess[0]).ravel()
+    margins = model.margins(w)
+    separated = margins > 1
+    if not separated.all():  # or the guess is a proof already
+        shuffled = np.random.default_rng(0).permutation(len(margins))
+        order = shuffled[np.argsort(margins[shuffled], kind="stable")]
+        offsets = np.resize(data.offsets, len(w))
+        w, separated = most_strict_solution(partial(margin_rows, model), order, offsets)
     direction = None
     if separated.any():
-        weights = data.original_weights(coding @ w.reshape(len(classes) - 1, -1))
+        weights = data.original_weights(model.class_weights(w))
         direction = weights[1] if len(classes) == 2 else weights - weights.mean(axis=0)
         direction /= np.abs(direction[..., :-1]).max()
     return Separation(direction, separated.reshape(len(X), -1), X, labels, classes)
@@ -113,4 +127,4 @@ def detect_separation(X: ArrayLike, y: ArrayLike) -> Separation:
     """
     table = check_features(X)
     classes, labels = encode_labels(y, len(table))
-    return find_separation(table.copy(), labels, classes)
+    return find_separation(table.copy(), standardise(table), labels, classes)

@@ -6,8 +6,9 @@ BIN := .venv/bin
 lab: .venv/course
 	$(BIN)/seminar lab $(ARGS)
 
+# The tests run side by side, so each gets one thread.
 test: .venv/test
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto $(ARGS)
 
 lint: .venv/test .venv/lint
 	$(BIN)/ruff check

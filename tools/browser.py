@@ -1,5 +1,6 @@
 """Drives real JupyterLab in Chromium, for the browser tests and for screenshots."""
 
+import json
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
@@ -34,20 +36,22 @@ class Lab:
     token: str
     folder: Path
 
-    def open(self, browser: Browser, notebook: str = "", density: float = 1) -> Page:
-        """A 1280x720 window on a notebook, or on whatever JupyterLab opens first."""
-        page = browser.new_page(
-            viewport={"width": 1280, "height": 720}, device_scale_factor=density
-        )
-        self.visit(page, notebook)
-        return page
-
     def visit(self, page: Page, notebook: str = "") -> None:
+        """Open a notebook, or whatever JupyterLab opens first, and wait for its kernel."""
         page.set_default_timeout(PATIENCE * 1000)
         path = f"lab/tree/{notebook}?reset&" if notebook else "?"
         page.goto(f"{self.address}/{path}token={self.token}")
         expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
         expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+
+    def stop_kernels(self) -> None:
+        def call(method: str, path: str) -> bytes:
+            address = f"{self.address}/api/sessions{path}?token={self.token}"
+            with urlopen(Request(address, method=method)) as response:
+                return response.read()
+
+        for session in json.loads(call("GET", "")):
+            call("DELETE", f"/{session['id']}")
 
 
 @contextmanager

@@ -48,7 +48,8 @@ def main() -> None:
         running_lab(Path(scratch)) as lab,
         running_chromium() as browser,
     ):
-        page = lab.open(browser, arguments.notebook)
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        lab.visit(page, arguments.notebook)
         run_all(page)
         page.wait_for_timeout(SETTLE)
         photograph_explorers(page, arguments.folder)

@@ -1,0 +1,49 @@
+"""The project's own rules: one set of dependencies, and imports in one direction."""
+
+import ast
+import re
+import sys
+import tomllib
+from importlib.util import resolve_name
+
+import pytest
+
+from tools.notebooks import ROOT
+
+CONDA_NAMES = {"matplotlib-base": "matplotlib", "playwright-python": "playwright"}
+MAY_IMPORT = {
+    "maths": {"numpy", "scipy"},
+    "data": {"numpy", "scipy", "sklearn"},
+    "models": {"maths", "numpy", "scipy", "sklearn"},
+    "checks": {"maths", "models", "data", "numpy", "scipy", "sklearn", "IPython"},
+}
+
+
+def test_pip_and_conda_install_the_same_things():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    pip = [f"python{project['requires-python']}", *project["dependencies"]]
+    pip += project["optional-dependencies"]["test"]
+    environment = (ROOT / "environment.yml").read_text(encoding="utf-8")
+    channels, dependencies = environment.split("dependencies:")
+    pairs = re.findall(r"(?m)^  - (?!pip\b)([\w-]+)(.*)$", dependencies)
+    assert sorted(CONDA_NAMES.get(name, name) + bound for name, bound in pairs) == sorted(pip)
+    assert re.findall(r"- (.+)", channels) == ["conda-forge", "nodefaults"]
+
+
+def imports(path):
+    """Top-level packages, and parts of the library, that a module imports."""
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            base = ""
+            if isinstance(node, ast.ImportFrom):
+                base = resolve_name("." * node.level + (node.module or ""), package) + "."
+            for alias in node.names:
+                yield (base + alias.name).removeprefix("seminar_lib.").partition(".")[0]
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_imports_run_one_way(part):
+    used = {name for path in (ROOT / "seminar_lib" / part).rglob("*.py") for name in imports(path)}
+    assert "numpy" in used
+    assert used - sys.stdlib_module_names - {part} <= MAY_IMPORT[part]

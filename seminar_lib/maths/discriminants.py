@@ -10,6 +10,7 @@ from seminar_lib.maths.conditioning import principal_axes, standardise
 from seminar_lib.maths.losses import zero_one_loss
 
 LOOK_AHEAD = 32
+MISTAKES_PER_EPOCH = 500
 
 
 def _epoch(rows: Array, w: Array) -> Iterator[Array]:
@@ -48,12 +49,16 @@ def pocket_perceptron(design: Array, y: Array, max_epochs: int) -> tuple[Array, 
     """The best weights that a pass from zero ends on, their errors, and the passes made.
 
     Where classes overlap the perceptron never settles, and its last weights may be its worst.
+    So that large data do not make a hopeless run long, it also stops once it has made
+    `MISTAKES_PER_EPOCH * max_epochs` mistakes.
     """
     rows = y[:, None] * design
     best = w = np.zeros(design.shape[1])
     fewest, n_epochs = len(y) + 1, 0
-    while fewest > 0 and n_epochs < max_epochs:
-        *_, w = w, *_epoch(rows, w)
+    allowance = MISTAKES_PER_EPOCH * max_epochs
+    while fewest > 0 and n_epochs < max_epochs and allowance > 0:
+        *earlier, w = w, *_epoch(rows, w)
+        allowance -= len(earlier)
         n_epochs += 1
         errors = int(zero_one_loss(rows @ w).sum())
         if errors < fewest:

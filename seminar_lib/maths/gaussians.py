@@ -42,12 +42,15 @@ def class_statistics(X: Array, y: ArrayLike, diagonal: bool = False) -> ClassSta
     return ClassStatistics(counts / len(X), np.array(means), np.array(covariances))
 
 
+def _overall_variances(X: Array) -> Array:
+    """Each feature's natural unit, squared (M,). One that never varies has none but its value."""
+    overall = (X - X[0]).var(axis=0)
+    return np.where(overall > 0, overall, np.where(X[0] == 0, 1, X[0] ** 2))
+
+
 def floor_variances(variances: Array, X: Array) -> tuple[Array, Mask]:
     """Replace each zero of variances (..., M) by a sliver of X's variance; say which they were."""
-    overall = (X - X[0]).var(axis=0)
-    # A feature that never varies has no scale but its value.
-    overall = np.where(overall > 0, overall, np.where(X[0] == 0, 1, X[0] ** 2))
-    return np.where(variances == 0, FLOOR * overall, variances), variances == 0
+    return np.where(variances == 0, FLOOR * _overall_variances(X), variances), variances == 0
 
 
 def floor_covariance(covariance: Array, X: Array) -> tuple[Array, Mask]:
@@ -60,10 +63,13 @@ def floor_covariance(covariance: Array, X: Array) -> tuple[Array, Mask]:
     covariance = covariance + np.diag(variances * constant)
     correlation, deviations = unit_diagonal(covariance)
     eigenvalues, eigenvectors = np.linalg.eigh(correlation)
-    thin = eigenvalues < FLOOR
-    lift = deviations[:, None] * eigenvectors[:, thin] * np.sqrt(FLOOR - eigenvalues[thin])
-    dependent = np.linalg.norm(eigenvectors[:, thin], axis=1) > 1e-4
-    return covariance + lift @ lift.T, constant | dependent
+    thin = eigenvectors[:, eigenvalues < FLOOR]
+    # In units that the classes share, a redundant column costs them all alike and cancels.
+    # The cap keeps another class's outlier from swamping this class's variance.
+    units = np.minimum(np.sqrt(_overall_variances(X)), 1e6 * deviations)
+    lift = units[:, None] * np.linalg.qr(thin * (units / deviations)[:, None])[0]
+    dependent = np.linalg.norm(thin, axis=1) > 1e-4
+    return covariance + FLOOR * (lift @ lift.T), constant | dependent
 
 
 def _square_root(covariance: Array) -> Array:

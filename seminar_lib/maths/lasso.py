@@ -25,7 +25,7 @@ def minimise_model(hessian: Array, gradient: Array, w: Array, thresholds: Array)
     """
     v, free = w.copy(), thresholds == 0
     signs = np.where(free, 0.0, np.sign(v))
-    visited = set()
+    visited: set[bytes] = set()
     # Only rounding error can lead back to the same signs, or need so many changes.
     while signs.tobytes() not in visited and len(visited) < 10 * len(w):
         visited.add(signs.tobytes())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -11,10 +12,13 @@ from seminar_lib.maths.arrays import Array, Indices, Mask
 from seminar_lib.maths.conditioning import Standardised, standardise
 from seminar_lib.maths.inequalities import most_strict_solution
 from seminar_lib.maths.objectives import SoftmaxObjective, reference_coding, rival_classes
+from seminar_lib.maths.optimisers import newton
 from seminar_lib.maths.validation import check_features, encode_labels
 
 # The search for a few responsible features tries this many of the heaviest.
 SHORTLISTS = (1, 2, 4, 8)
+# With more unknowns than this, the programme costs more than a rough fit that may spare it.
+MANY_WEIGHTS = 100
 
 
 class SeparationWarning(UserWarning):
@@ -93,6 +97,17 @@ def margin_rows(model: SoftmaxObjective, numbers: Indices) -> Array:
     return (gaps[:, :, None] * model.design[objects, None, :]).reshape(len(numbers), -1)
 
 
+def rough_fit(model: SoftmaxObjective, start: Array) -> Array:
+    """Newton's weights once they separate the classes or stop improving."""
+    previous = np.inf
+    for w in islice(newton(model, start), 50):
+        value = model.value(w)
+        if model.margins(w).min() > 1 or value > 0.999 * previous:
+            break
+        previous = value
+    return w
+
+
 def find_separation(
     X: Array, data: Standardised, labels: Indices, classes: NDArray[Any], guess: Array | None = None
 ) -> Separation:
@@ -104,6 +119,8 @@ def find_separation(
     w = np.zeros((len(classes) - 1) * data.design.shape[1])
     if guess is not None:
         w = guess if guess.ndim == 1 else (guess[1:] - guess[0]).ravel()
+    elif len(w) > MANY_WEIGHTS:
+        w = rough_fit(model, w)
     margins = model.margins(w)
     separated = margins > 1
     if not separated.all():  # or the guess is a proof already

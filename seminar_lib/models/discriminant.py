@@ -25,8 +25,8 @@ class Perceptron(Classifier):
     """y = sign(⟨w, x⟩ + w₀), learnt by adding yᵢxᵢ to the weights at each mistake.
 
     More than two classes get one perceptron each, against the rest. The objects are shuffled
-    once, by `random_state`. If mistakes remain after `max_iter` passes, `fit` warns and keeps the
-    best weights that any pass ended on.
+    once, by `random_state`. If mistakes remain after `max_iter` passes, or 500 times as many
+    updates, `fit` warns and keeps the best weights that any pass ended on.
     """
 
     def __init__(self, max_iter: int = 200, random_state: int | None = 0) -> None:
@@ -45,7 +45,7 @@ class Perceptron(Classifier):
         self.n_iter_ = max(n_epochs)
         if any(errors):
             warnings.warn(
-                f"The perceptron still makes mistakes after max_iter={self.max_iter} passes. It "
+                f"The perceptron still makes mistakes after {self.n_iter_} passes. It "
                 "never settles unless a hyperplane separates each class from the rest; if one "
                 "does, standardise the features or raise max_iter.",
                 ConvergenceWarning,

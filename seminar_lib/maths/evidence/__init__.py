@@ -1,0 +1,52 @@
+"""Choosing a Gaussian prior by the evidence, E = ∫ exp L(w) · N(w | 0, S) dw.
+
+L is the logistic log-likelihood of a `design` (ℓ, N) and y (ℓ,) of ±1. Every weight has a prior,
+the constant's too. The penalty is ½wᵀAw, where the `precision` A is the inverse of the
+`covariance` S. A weight with infinite precision, or zero variance, is pruned: it is exactly 0.
+"""
+
+from seminar_lib.maths.evidence.clipping import clipped_direction
+from seminar_lib.maths.evidence.expansion import Expansion, NoExpansionError, expand_likelihood
+from seminar_lib.maths.evidence.laplace import (
+    Posterior,
+    fit_along,
+    laplace_approximation,
+    laplace_log_evidence,
+)
+from seminar_lib.maths.evidence.quadratic import (
+    best_covariance,
+    best_direction,
+    best_variance,
+    one_weight_evidence,
+    quadratic_evidence,
+)
+from seminar_lib.maths.evidence.quadrature import quadrature_log_evidence
+from seminar_lib.maths.evidence.reestimation import reestimate, reestimation_steps
+from seminar_lib.maths.evidence.ridge import best_ridge
+from seminar_lib.maths.evidence.sequential import sequential_steps
+from seminar_lib.maths.evidence.variational import VariationalPosterior, variational_steps
+from seminar_lib.maths.evidence.variational_newton import accelerated_variational_steps
+
+__all__ = [
+    "Expansion",
+    "NoExpansionError",
+    "Posterior",
+    "VariationalPosterior",
+    "accelerated_variational_steps",
+    "best_covariance",
+    "best_direction",
+    "best_ridge",
+    "best_variance",
+    "clipped_direction",
+    "expand_likelihood",
+    "fit_along",
+    "laplace_approximation",
+    "laplace_log_evidence",
+    "one_weight_evidence",
+    "quadratic_evidence",
+    "quadrature_log_evidence",
+    "reestimate",
+    "reestimation_steps",
+    "sequential_steps",
+    "variational_steps",
+]

@@ -1,0 +1,106 @@
+"""The Laplace approximation: a Gaussian with the posterior's mode and its curvature there.
+
+With H = −∇∇L at the mode w, the area under that Gaussian gives
+
+    ln E ≈ L(w) − ½wᵀAw + ½ ln det A − ½ ln det(H + A).
+
+The term ½ ln det A is the prior's normaliser. Without it the weakest prior would always win.
+"""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from seminar_lib.maths.arrays import Array, Indices
+from seminar_lib.maths.evidence.factors import Curvature, covariance_factor, posterior_curvature
+from seminar_lib.maths.fitting import MAX_ITER
+from seminar_lib.maths.losses import logistic_curvature
+from seminar_lib.maths.objectives import BinaryObjective, Penalised
+from seminar_lib.maths.optimisers import Proposal, damped_steps
+
+AT_MODE = 1e-14  # the fall that Newton's step still promises, as a share of the objective
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """A Gaussian for the K weights that are kept, and the prior that led to it."""
+
+    weights: Array  # (N,), the mode; 0 where pruned
+    precisions: Array  # (N,), the prior's; infinite where pruned
+    curvature: Curvature  # H + A for the kept weights, (K, K)
+    log_joint: float  # L(w) − ½wᵀAw
+    n_iter: int  # Newton's steps to the mode
+    converged: bool  # whether they reached it
+
+    @property
+    def kept(self) -> Indices:
+        """The basis functions that are not pruned, (K,)."""
+        return np.flatnonzero(self.precisions < np.inf)
+
+    @property
+    def covariance(self) -> Array:
+        """Σ = (H + A)⁻¹ for the kept weights, (K, K)."""
+        factor = self.curvature.inverse_root()
+        return factor @ factor.T
+
+    @property
+    def log_evidence(self) -> float:
+        """ln E, with the prior normalised."""
+        normaliser = float(np.log(self.precisions[self.kept]).sum())
+        return self.log_joint + (normaliser - self.curvature.log_determinant()) / 2
+
+
+def laplace_approximation(
+    design: Array,
+    y: Array,
+    precision: ArrayLike,
+    start: Array | None = None,
+    max_iter: int = MAX_ITER,
+) -> Posterior:
+    """The posterior under one `precision` for all weights, or one each (N,); ∞ prunes a weight.
+
+    Newton's method looks for the mode from `start` (N,), or from zero.
+    """
+    precisions = np.full(design.shape[1], precision, dtype=float)
+    if not (precisions > 0).all():
+        raise ValueError("every precision must be positive, or the prior cannot be normalised")
+    kept = precisions < np.inf
+    likelihood = BinaryObjective(design if kept.all() else design[:, kept], y)
+    weights = np.zeros(len(kept)) if start is None else np.where(kept, start, 0.0)
+    weights[kept], *at_mode = _find_mode(likelihood, precisions[kept], weights[kept], max_iter)
+    return Posterior(weights, precisions, *at_mode)
+
+
+def _find_mode(
+    likelihood: BinaryObjective, precisions: Array, start: Array, max_iter: int
+) -> tuple[Array, Curvature, float, int, bool]:
+    """Damped Newton that keeps its last Hessian, which is the Gaussian's precision."""
+    objective = Penalised(likelihood, precisions)
+    curvature: Curvature
+
+    def propose(w: Array) -> Proposal:
+        nonlocal curvature
+        curvatures = logistic_curvature(likelihood.margins(w))
+        curvature = posterior_curvature(likelihood.design, curvatures, precisions)
+        gradient = objective.gradient(w)
+        step = -curvature.solve(gradient)
+        return Proposal(step, -float(gradient @ step), conditioning=1.0)
+
+    steps = islice(damped_steps(objective.value, propose, start), max_iter + 1)
+    for n_iter, (w, value, proposal) in enumerate(steps):
+        if proposal.decrement <= AT_MODE * value:
+            return w, curvature, -value, n_iter, True
+    return w, curvature, -value, n_iter, False
+
+
+def laplace_log_evidence(design: Array, y: Array, covariance: ArrayLike) -> float:
+    """ln E by Laplace at the mode, for a variance, a diagonal (N,) or any S (N, N), even singular."""
+    factor = covariance_factor(covariance, design.shape[1])
+    return laplace_approximation(design @ factor, y, 1.0).log_evidence
+
+
+def fit_along(design: Array, y: Array, u: Array, d: float) -> Posterior:
+    """The exact fit under the prior S = d·uuᵀ: its one weight is θ = argmax L(θu) − θ²/(2d)."""
+    return laplace_approximation((design @ u)[:, None], y, 1 / d if d else np.inf)

@@ -1,0 +1,50 @@
+"""One precision for all the weights."""
+
+from collections.abc import Iterator
+
+from sklearn.exceptions import ConvergenceWarning
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.bases import Basis
+from seminar_lib.maths.evidence import best_ridge, laplace_approximation
+from seminar_lib.maths.fitting import MAX_ITER
+from seminar_lib.maths.validation import check_positive
+from seminar_lib.models.bayesian import BayesianClassifier
+
+
+class EvidenceRidge(BayesianClassifier):
+    """Logistic regression with the penalty ½·precision·‖w‖², the constant's weight included.
+
+    With `precision=None` the evidence chooses it. A number fixes it: `precision=floor` is the
+    ridge fit that `IREVM(floor=floor)` starts from.
+
+    Fitted: `precision_`, which is infinite if no weights at all do best, and `log_evidence_`.
+    """
+
+    def __init__(
+        self,
+        *,
+        basis: Basis | None = None,
+        precision: float | None = None,
+        max_iter: int = MAX_ITER,
+    ) -> None:
+        self.basis = basis
+        self.precision = precision
+        self.max_iter = max_iter
+
+    def _fit_design(self, design: Array, y: Array) -> Iterator[Warning]:
+        if self.precision is None:
+            fit, self.n_iter_, bracketed = best_ridge(design, y, self.max_iter)
+        else:
+            check_positive("precision", self.precision)
+            fit = laplace_approximation(design, y, self.precision, max_iter=self.max_iter)
+            self.n_iter_, bracketed = fit.n_iter, True
+        self._set_weights(fit.weights)
+        self.precision_, self.log_evidence_ = float(fit.precisions[0]), fit.log_evidence
+        if not fit.converged:
+            yield self._unfinished(fit.n_iter)
+        elif not bracketed:
+            yield ConvergenceWarning(
+                f"The evidence is still rising at precision {self.precision_:.3g}, the weakest "
+                "tried. Standardise the features, or use a narrower basis."
+            )

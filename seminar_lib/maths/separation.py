@@ -125,7 +125,7 @@ def find_separation(
     separated = margins > 1
     if not separated.all():  # or the guess is a proof already
         shuffled = np.random.default_rng(0).permutation(len(margins))
-        order = shuffled[np.argsort(margins[shuffled], kind="stable")]
+        order = shuffled[np.argsort(np.abs(margins[shuffled]), kind="stable")]
         offsets = np.resize(data.offsets, len(w))
         w, separated = most_strict_solution(partial(margin_rows, model), order, offsets)
     direction = None

@@ -1,0 +1,293 @@
+"""Checks for lesson 6: separable data."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.bases import with_constant
+from seminar_lib.maths.inequalities import linear_programme
+from seminar_lib.maths.separation import detect_separation
+
+from .engine import Case, Choice, Formula, Matching, Mistake
+
+LN2 = float(np.log(2))
+
+
+def _margin_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for margins in [2], [0.5, 3], [0, 1.5], [0, 0], [4, -0.1], [0, 2, 0, 0, 1], [3, 0, -1, 2]:
+        yield {"margins": np.array(margins, dtype=float)}
+
+
+def _limit(margins: Array, tie: float = LN2) -> float:
+    return np.inf if (margins < 0).any() else tie * np.sum(margins == 0)
+
+
+def _ray(limit: Callable[[Array], float]) -> Callable[[Array], tuple[float, bool]]:
+    return lambda margins: (limit(margins), not margins.any())
+
+
+no_minimiser = Formula(
+    id="6.1",
+    title="The estimate that is not there",
+    solution=_ray(_limit),
+    cases=_margin_cases,
+    moral="Along a separator the loss falls for ever, towards a value that it never takes.",
+    hints=[
+        "Take one term, ln(1 + exp(−cm)), and treat m > 0, m = 0 and m < 0 separately.",
+        "Add the terms' limits. Can a term with m > 0 ever equal its own limit? One with m = 0?",
+        "For part 3, each term is at most the whole sum, and a margin is at most ‖w‖ ‖x‖. For part "
+        "4, ask how much a small change of v can change a margin.",
+    ],
+    mistakes=[
+        Mistake(
+            "loss-to-minus-infinity",
+            "To fall for ever is not to fall without bound. Each term is the logarithm of a number "
+            "greater than 1: how low can it go?",
+            _ray(lambda m: -np.inf if (m > 0).all() else _limit(m)),
+            _ray(lambda m: -np.inf if m.any() else _limit(m)),
+        ),
+        Mistake(
+            "infimum-attained",
+            "The limits are right, but a limit need not be a value. Is there a finite c at which "
+            "exp(−cm) is zero?",
+            lambda m: (_limit(m), (m >= 0).all()),
+            lambda m: (_limit(m), (m > 0).all() or not m.any()),
+            lambda m: (_limit(m), (m > 0).all()),
+        ),
+        Mistake(
+            "ties-cost-nothing",
+            "An object on the boundary is not free. What probability does the model give to its "
+            "label, whatever c is?",
+            _ray(lambda m: _limit(m, tie=0)),
+            lambda m: (_limit(m, tie=0), False),
+        ),
+        Mistake(
+            "constant-ray-overlooked",
+            "The limits are right, and nearly always out of reach. But there is one kind of ray "
+            "along which the loss does not change at all.",
+            lambda m: (_limit(m), False),
+        ),
+    ],
+)
+
+
+def _sample_cases(rng: np.random.Generator) -> Iterator[Case]:
+    samples: list[tuple[Any, list[int]]] = [
+        ([[1], [3]], [-1, 1]),
+        ([[1], [3]], [1, -1]),
+        ([[1], [2], [4]], [1, -1, 1]),
+        ([[1], [2], [2], [5]], [-1, -1, 1, 1]),
+        ([[1, 2], [2, 4], [4, 8]], [1, -1, 1]),
+        ([[0], [1], [1.01], [3]], [1, 1, -1, -1]),
+        ([[0], [1.01], [1], [3]], [1, 1, -1, -1]),
+        ([[1, 0], [2, 0], [3, 0], [4, 0], [2, 1]], [1, -1, 1, -1, -1]),
+    ]
+    for X, y in samples:
+        yield {"X": np.array(X, dtype=float), "y": np.array(y)}
+    X = rng.normal(size=(30, 3)).round(2)
+    yield {"X": X, "y": np.where(X @ [1, -2, 0.5] > 0.7, 1, -1)}
+    yield {"X": X, "y": rng.choice([-1, 1], len(X))}
+
+
+def _verdict(design: Array, y: Array, signs_fixed: bool = False) -> str:
+    """The verdict on a design as it stands, or with no weight allowed to be negative."""
+    rows = y[:, None] * design
+    if signs_fixed:
+        rows = np.vstack([rows, np.eye(design.shape[1])])
+    strict = linear_programme(rows)[1][: len(y)]
+    return "complete" if strict.all() else "quasi-complete" if strict.any() else "none"
+
+
+def _confusing(swaps: dict[str, str]) -> Callable[[Array, Array], str]:
+    def answer(X: Array, y: Array) -> str:
+        kind = detect_separation(X, y).kind
+        return swaps.get(kind, kind)
+
+    return answer
+
+
+three_verdicts = Formula(
+    id="6.2",
+    title="Three verdicts",
+    solution=lambda X, y: detect_separation(X, y).kind,
+    cases=_sample_cases,
+    moral="Whether the MLE exists is a question of linear inequalities, and needs no fit.",
+    hints=[
+        "Build the matrix whose rows are yᵢxᵢ, with the constant. The margins are its product "
+        "with v.",
+        "In the lesson's counting programme the unknowns are v and u together: M + 1 + ℓ numbers. "
+        "`linprog` minimises, and takes constraints as `A_ub @ unknowns <= b_ub`.",
+        "`A_ub` is two blocks side by side, one of them an identity matrix. `bounds` can be a list "
+        "with a pair for each unknown, and `result.fun` is the optimal value.",
+    ],
+    mistakes=[
+        Mistake(
+            "zero-vector-accepted",
+            "Overlapping classes are reported as separated. The constraints 'all margins ≥ 0' can "
+            "always be met, by v = 0. Something must demand a positive margin.",
+            _confusing({"none": "quasi-complete"}),
+            _confusing({"none": "complete", "quasi-complete": "complete"}),
+        ),
+        Mistake(
+            "intercept-forgotten",
+            "Only hyperplanes through the origin are tried. X comes without the constant feature.",
+            _verdict,
+        ),
+        Mistake(
+            "quasi-missed",
+            "A tie is reported as an overlap. When the margins cannot all be positive, some may "
+            "still be, with the rest at zero.",
+            _confusing({"quasi-complete": "none"}),
+        ),
+        Mistake(
+            "tie-called-complete",
+            "A tie is reported as complete separation, which needs every margin to be positive.",
+            _confusing({"quasi-complete": "complete"}),
+        ),
+        Mistake(
+            "weights-non-negative",
+            "No negative weight is ever tried. Unless `bounds` says otherwise, `linprog` keeps "
+            "every unknown at 0 or above.",
+            lambda X, y: _verdict(with_constant(X), y, signs_fixed=True),
+        ),
+    ],
+)
+
+MLE, PENALISED, STOPPED = "mle", "penalised", "stopped"
+
+why_finite = Matching(
+    id="6.3",
+    title="Why are these weights finite?",
+    categories=[MLE, PENALISED, STOPPED],
+    solution={"A": PENALISED, "B": STOPPED, "C": MLE, "D": STOPPED, "E": PENALISED},
+    moral="Neither the size of the weights nor the solver's silence tells you what you have.",
+    hints=[
+        "First ask what is being minimised. Why did the lesson have to pass `C=np.inf`?",
+        "Where it is the plain loss, look for a direction that raises a margin and lowers none.",
+    ],
+    mistakes=[
+        Mistake(
+            "default-penalty-overlooked",
+            "With its default settings, scikit-learn does not minimise the plain loss, whatever "
+            "the data. What does `C` do?",
+            *[(fit, result) for fit in "AE" for result in (MLE, STOPPED)],
+        ),
+        Mistake(
+            "tolerance-is-convergence",
+            "The gradient is below the tolerance, but a gradient can be tiny far from any optimum. "
+            "What would doubling these weights do to the loss?",
+            ("B", MLE),
+        ),
+        Mistake(
+            "large-means-separated",
+            "Large is not infinite. Does the theorem care how slight the overlap is, or about the "
+            "units?",
+            ("C", STOPPED),
+        ),
+        Mistake(
+            "errors-mean-overlap",
+            "Training errors rule out complete separation only. What happens to each margin if "
+            "the rare feature's weight alone is raised?",
+            ("D", MLE),
+        ),
+        Mistake(
+            "penalty-imagined",
+            "`C` is the inverse of the penalty's strength, so with `C=np.inf` there is none.",
+            *[(fit, PENALISED) for fit in "BCD"],
+        ),
+    ],
+)
+
+rewrite_the_claim = Choice(
+    id="6.4",
+    title="Rewrite the claim",
+    solution="d",
+    moral="The direction forgets the start, but only as fast as a logarithm grows.",
+    hints=[
+        "Keep three things apart: the weights and their direction; a finite run and the limit; "
+        "the loss and the method that minimises it.",
+        "Each wrong sentence is refuted by a preset of the second explorer, or by a cell near it.",
+    ],
+    mistakes=[
+        Mistake(
+            "weights-vs-direction",
+            "Weights could converge only to a point where the gradient is zero, and on separable "
+            "data there is none. What is it that settles?",
+            "a",
+        ),
+        Mistake(
+            "newton-is-max-margin",
+            "The loss tends to zero along every separator, so that alone picks no direction. See "
+            "where Newton's method goes from the three starts.",
+            "b",
+        ),
+        Mistake(
+            "limit-is-the-svm",
+            "The SVM does not count every weight in the norm that it minimises. Can SGD tell the "
+            "constant from the other features?",
+            "c",
+        ),
+        Mistake(
+            "slow-means-stopped",
+            "So it looks in a short run. But the steps add up to an infinite distance, and on a "
+            "logarithmic axis of time the angles keep falling.",
+            "e",
+        ),
+    ],
+)
+
+
+def _count_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for counts in (1, 3, 2), (7, 2, 1), (12, 85, 5):
+        yield dict(zip(["ill", "well", "marked"], counts, strict=True))
+
+
+def _coin(ill: int, well: int) -> tuple[float, float]:
+    """The log-odds and the loss of the best fit with an intercept alone."""
+    counts = np.array([ill, well])
+    return np.log(ill / well), -counts @ np.log(counts / counts.sum())
+
+
+rare_symptom = Formula(
+    id="6.5",
+    title="A rare symptom",
+    solution=lambda ill, well, marked: _coin(ill, well),
+    cases=_count_cases,
+    moral="The separated objects drop out, and the tied ones get an ordinary fit of their own.",
+    hints=[
+        "Write Q as the loss of the patients without the symptom plus that of the marked ones. "
+        "Which part contains w₁?",
+        "For a fixed w₀, how small can w₁ make its part? What is left is the likelihood of a "
+        "biased coin.",
+    ],
+    mistakes=[
+        Mistake(
+            "infimum-is-zero",
+            "The loss tends to 0 only under complete separation. The patients without the symptom "
+            "all get one probability, and they have both labels.",
+            lambda ill, well, _: (np.log(ill / well), 0),
+        ),
+        Mistake(
+            "ties-cost-ln-2",
+            "A tied object costs ln 2 only if its probability is one half. The intercept is still "
+            "free, and can do better than that.",
+            lambda ill, well, _: (np.log(ill / well), (ill + well) * LN2),
+            lambda ill, well, _: (0, (ill + well) * LN2),
+        ),
+        Mistake(
+            "marked-pull-the-intercept",
+            "The marked patients are counted in the fit of w₀. But w₁ can satisfy them whatever "
+            "w₀ is.",
+            lambda ill, well, marked: _coin(ill + marked, well),
+        ),
+        Mistake(
+            "likelihood-not-loss",
+            "That is the supremum of the log-likelihood. The loss has the opposite sign.",
+            lambda ill, well, _: (np.log(ill / well), -_coin(ill, well)[1]),
+        ),
+    ],
+)
+
+EXERCISES = [no_minimiser, three_verdicts, why_finite, rewrite_the_claim, rare_symptom]

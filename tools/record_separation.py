@@ -1,0 +1,31 @@
+"""`python -m tools.record_separation`: redo the two long experiments of lesson 6, in minutes."""
+
+from pathlib import Path
+
+from seminar_lib.explorers.lesson06 import records
+
+
+def write(path: Path, rows: list[list[str]]) -> None:
+    path.write_text("".join(",".join(row) + "\n" for row in rows), encoding="utf-8")
+    print(f"wrote {path}", flush=True)
+
+
+def accidents() -> list[list[str]]:
+    return [[f"{size} objects" for size in records.SIZES]] + [
+        [str(records.fewest_weights(size, seed)) for size in records.SIZES]
+        for seed in range(records.SAMPLES)
+    ]
+
+
+def runs() -> list[list[str]]:
+    return [["method", "start", "steps", "w1", "w2", "w0"]] + [
+        [method, start, str(time), *(f"{weight:z.5f}" for weight in w)]
+        for method in records.METHODS
+        for start in records.STARTS
+        for time, w in zip(records.TIMES, records.run(method, start), strict=False)
+    ]
+
+
+if __name__ == "__main__":
+    write(records.ACCIDENTS_FILE, accidents())
+    write(records.RUNS_FILE, runs())

@@ -1,0 +1,46 @@
+"""Two Gaussian classes, one with stragglers, on which the error of any line is known exactly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtr
+
+from .sample import Sample
+
+FAR = 20.0
+
+
+@dataclass(frozen=True)
+class Contaminated:
+    """Equally common classes with unit covariance, centred at x₁ = ±1 and 0 in other features.
+
+    A share `stragglers` of class +1 is centred at x₁ = FAR instead: far out on its own side.
+    """
+
+    features: int
+    stragglers: float = 0.0
+
+    def samples(self, count: int, size: int, seed: int = 0) -> Sample:
+        """`count` training sets X (count, size, M), all with the labels y (size,), half +1."""
+        rng = np.random.default_rng([seed, size])
+        y = np.where(np.arange(size) < size // 2, 1, -1)
+        far = (y == 1) & (rng.random((count, size)) < self.stragglers)
+        X = rng.standard_normal((count, size, self.features))
+        X[..., 0] += np.where(far, FAR, y)
+        return X, y
+
+    def error(self, w: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The probability that sign⟨w, x⟩ is wrong on a new object; w (..., M+1), constant last."""
+        # About each centre the score is normal, with the slopes' norm as its standard deviation.
+        slope, intercept = (w[..., j] / np.linalg.norm(w[..., :-1], axis=-1) for j in (0, -1))
+        near, far = (ndtr(-slope * centre - intercept) for centre in (1, FAR))
+        missed = (1 - self.stragglers) * near + self.stragglers * far
+        return (missed + ndtr(intercept - slope)) / 2
+
+    @property
+    def least_error(self) -> float:
+        """The error of the Bayes rule, which the stragglers are too far away to bend."""
+        w = np.zeros(self.features + 1)
+        w[0], w[-1] = 2, np.log1p(-self.stragglers)
+        return float(self.error(w))

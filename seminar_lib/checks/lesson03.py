@@ -1,0 +1,313 @@
+"""Checks for lesson 3: the loss of logistic regression, and decisions under unequal costs."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from scipy.special import logit
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.losses import logistic_loss, sigmoid
+
+from .engine import Case, Choice, Formula, Mistake
+
+
+def _surface_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for w, x, t in [
+        ([2.0, -3.0], [4.0], 0.5),
+        ([3.0, -4.0, 2.0], [-1.0, 2.0], 0.5),
+        ([3.0, -4.0, 2.0], [2.0, 0.5], 0.8),
+        ([-0.5, 1.5, 2.0, -1.0], [1.0, -2.0, 0.3], 0.1),
+    ]:
+        yield {"w": np.array(w), "x": np.array(x), "t": t}
+
+
+def _excess(w: Array, x: Array, t: float) -> float:
+    """How far the log-odds at x are above those on the surface."""
+    return w[:-1] @ x + w[-1] - logit(t)
+
+
+def _distance(w: Array, x: Array, t: float) -> float:
+    return _excess(w, x, t) / np.linalg.norm(w[:-1])
+
+
+separating_surface = Formula(
+    id="3.1",
+    title="The separating surface",
+    solution=_distance,
+    cases=_surface_cases,
+    moral="Every level of probability is a hyperplane, and all have the same normal.",
+    hints=[
+        "σ is strictly increasing, so σ(a) = t has one solution a. Find it, and you have a linear "
+        "equation for the surface.",
+        "Subtract that equation at two points of the surface. Which vector is orthogonal to their "
+        "difference?",
+        "Write x as a point of the surface plus d times the unit normal, and take its score.",
+    ],
+    mistakes=[
+        Mistake(
+            "intercept-in-normal",
+            "The intercept has got into the length of the normal. No object can move along the "
+            "constant feature, so w₀ shifts the surface and has no say in its direction.",
+            lambda w, x, t: _excess(w, x, t) / np.linalg.norm(w),
+        ),
+        Mistake(
+            "norm-dropped",
+            "This is a difference of scores, not a distance. At t = ½, doubling w would double it, "
+            "though neither the point nor the surface has moved.",
+            _excess,
+        ),
+        Mistake(
+            "norm-squared",
+            "At t = ½, doubling w would halve this, though nothing has moved. Was your step taken "
+            "along a normal of length 1?",
+            lambda w, x, t: _excess(w, x, t) / (w[:-1] @ w[:-1]),
+        ),
+        Mistake(
+            "sign-lost",
+            "The size is right. The sign should be positive where p(+1 | x) > t, and negative on "
+            "the other side.",
+            lambda w, x, t: abs(_distance(w, x, t)),
+            lambda w, x, t: -_distance(w, x, t),
+        ),
+        Mistake(
+            "level-ignored",
+            "This is right for t = ½ only. What is the score where the probability is t?",
+            lambda w, x, _: _distance(w, x, 0.5),
+        ),
+        Mistake(
+            "probability-as-score",
+            "A probability has been subtracted from a score. Bring t to the scale of log-odds.",
+            lambda w, x, t: _distance(w, x, float(sigmoid(t))),
+            lambda w, x, t: _distance(w, x, float(sigmoid(t - 0.5))),
+        ),
+    ],
+)
+
+
+def _likelihood_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for E, gamma in (-3.0, 0.0), (-7.5, 1.0), (-20.0, -2.0):
+        yield {"E": E, "gamma": gamma}
+
+
+error_bound = Formula(
+    id="3.2",
+    title="A smoothed count of errors",
+    solution=lambda E, gamma: -E / logistic_loss(gamma),
+    cases=_likelihood_cases,
+    moral="A small loss leaves room for few errors, and for still fewer bad ones.",
+    hints=[
+        "Write −E as a sum with one positive term for each object. How does a term vary with the "
+        "margin?",
+        "What is the least that an object with margin at most γ adds to that sum?",
+        "If k objects each add at least that much, and the others add something positive, how "
+        "large can k be?",
+    ],
+    mistakes=[
+        Mistake(
+            "sign-flipped",
+            "Check the signs. E is negative while a count is not, and a higher γ takes in more "
+            "objects, so the bound must rise with it.",
+            lambda E, gamma: E / logistic_loss(gamma),
+            lambda E, gamma: -E / logistic_loss(-gamma),
+            lambda E, gamma: E / logistic_loss(-gamma),
+        ),
+        Mistake(
+            "natural-log-bound",
+            "At γ = 0 this says that the loss itself bounds the errors. With natural logarithms "
+            "it does not: an object just on the wrong side adds less than 1.",
+            lambda E, _: -E,
+            lambda E, gamma: -E * np.log(2) / logistic_loss(gamma),
+        ),
+        Mistake(
+            "level-ignored",
+            "This is right for γ = 0 only. An object with another margin adds another amount.",
+            lambda E, _: -E / np.log(2),
+        ),
+        Mistake(
+            "bases-mixed",
+            "One logarithm is to base 2 and the other is natural. E is in natural logarithms, "
+            "and so must be whatever you compare it with.",
+            lambda E, gamma: -E / np.log(2) / logistic_loss(gamma),
+        ),
+    ],
+)
+
+
+def _sample_cases(rng: np.random.Generator) -> Iterator[Case]:
+    pair = [[2.0, 1.0], [-1.0, 1.0]]
+    for w, X, y in [
+        ([0.5, -0.2], pair, [1, -1]),
+        ([1.0, -2.0, 0.5], np.c_[rng.normal(size=(5, 2)).round(1), np.ones(5)], [1, -1, -1, 1, -1]),
+        ([1000.0, 0.0], pair, [1, 1]),
+        ([1000.0, 0.0], pair, [-1, -1]),
+    ]:
+        yield {"w": np.array(w), "X": np.array(X), "y": np.array(y)}
+
+
+def _total(loss: Callable[[Array], Array]) -> Callable[[Array, Array, Array], float]:
+    return lambda w, X, y: loss(y * (X @ w)).sum()
+
+
+def _mean(loss: Callable[[Array], Array]) -> Callable[[Array, Array, Array], float]:
+    return lambda w, X, y: loss(y * (X @ w)).mean()
+
+
+def _literal(margins: Array) -> Array:
+    return np.log(1 + np.exp(-margins))
+
+
+def _floored(margins: Array, floor: float) -> Array:
+    return np.minimum(logistic_loss(margins), -np.log(floor))
+
+
+def _cross_entropy(w: Array, X: Array, y: Array, loss: Callable[[Array], Array]) -> float:
+    """The formula for labels 0 and 1."""
+    return np.sum(y * loss(X @ w) + (1 - y) * loss(-X @ w))
+
+
+stable_loss = Formula(
+    id="3.3",
+    title="A loss that does not overflow",
+    solution=_total(logistic_loss),
+    cases=_sample_cases,
+    moral="Never form a huge number only to take its logarithm.",
+    hints=[
+        "Try m = −1000 on paper. About how large is ln(1 + e⁻ᵐ), and which step on the way to it "
+        "is too large for a float?",
+        "Take the larger of 1 and e⁻ᵐ out of the bracket, as a factor. What stays inside is "
+        "between 1 and 2.",
+        "NumPy also has a function for the logarithm of a sum of two exponentials, and 1 = e⁰.",
+    ],
+    mistakes=[
+        Mistake(
+            "overflow",
+            "The formula is right, but at a margin of ±1000 a step on the way is too large or too "
+            "small for a float, and the result is lost. The loss itself is an ordinary number.",
+            _total(_literal),
+            _total(np.vectorize(lambda margin: math.log1p(math.exp(-margin)))),
+        ),
+        Mistake(
+            "labels-01",
+            "This is the formula for labels 0 and 1. Here they are −1 and +1, and the class −1 "
+            "comes out wrong.",
+            partial(_cross_entropy, loss=logistic_loss),
+            partial(_cross_entropy, loss=_literal),
+            lambda w, X, y: _total(logistic_loss)(w, X, y > 0),
+        ),
+        Mistake(
+            "mean-not-sum",
+            "This is the mean over the objects, and Q is the sum. They have the same minimiser, "
+            "but the difference will matter when we add a penalty.",
+            _mean(logistic_loss),
+            _mean(_literal),
+        ),
+        Mistake(
+            "sign-flipped",
+            "Check the signs. The loss is positive, and it falls as the margin grows.",
+            _total(lambda margins: -logistic_loss(margins)),
+            _total(lambda margins: -_literal(margins)),
+            _total(lambda margins: logistic_loss(-margins)),
+            _total(lambda margins: _literal(-margins)),
+        ),
+        Mistake(
+            "loss-capped",
+            "Clipping hides the overflow by changing the answer: beyond the clip, a worse error "
+            "costs no more. The true loss goes on growing.",
+            *(_total(partial(_floored, floor=10.0**-k)) for k in (*range(7, 17), 300)),
+            *(_total(partial(_floored, floor=np.exp(-k))) for k in (30, 50, 100, 500, 700, 709)),
+        ),
+    ],
+)
+
+
+def _cost_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for costs in (4.0, 1.0, 0.0), (10.0, 2.0, 1.0), (3.0, 5.0, 0.5):
+        yield dict(zip(["miss", "false_alarm", "fee"], costs, strict=True))
+
+
+def _threshold(miss: float, false_alarm: float, fee: float) -> float:
+    return np.log((false_alarm + fee) / (miss - fee))
+
+
+cost_threshold = Formula(
+    id="3.4",
+    title="When the test itself has a price",
+    solution=_threshold,
+    cases=_cost_cases,
+    moral="For each truth, all that counts is how much dearer the wrong answer is than the right.",
+    hints=[
+        "Make a table of the four costs: two truths by two answers. Only one entry is zero.",
+        "With p = p(+1 | x), write the expected cost of each answer, and ask when +1 is cheaper.",
+        "Write the fee as c·p + c·(1 − p). Then gather the terms in p and those in 1 − p, and "
+        "form the odds.",
+    ],
+    mistakes=[
+        Mistake(
+            "costs-swapped",
+            "The costs act the wrong way round. A dearer miss should make us readier to answer "
+            "+1, and so lower the threshold.",
+            lambda miss, false_alarm, fee: _threshold(false_alarm, miss, fee),
+            lambda *costs: -_threshold(*costs),
+            lambda miss, false_alarm, _: _threshold(false_alarm, miss, 0),
+        ),
+        Mistake(
+            "probability-vs-logit-threshold",
+            "This is a threshold on the probability. The task asks for one on the log-odds a.",
+            lambda *costs: sigmoid(_threshold(*costs)),
+            lambda miss, false_alarm, _: false_alarm / (miss + false_alarm),
+        ),
+        Mistake(
+            "odds-not-log-odds",
+            "This is the threshold on the odds p / (1 − p). The score is on another scale.",
+            lambda *costs: np.exp(_threshold(*costs)),
+        ),
+        Mistake(
+            "fee-forgotten",
+            "This is right for a free test only. The fee is paid at every answer +1, whether the "
+            "tumour turns out benign or malignant.",
+            lambda miss, false_alarm, _: _threshold(miss, false_alarm, 0),
+            lambda miss, false_alarm, fee: _threshold(miss, false_alarm + fee, 0),
+        ),
+    ],
+)
+
+fewer_errors = Choice(
+    id="3.5",
+    title="A better line?",
+    solution="c",
+    moral="The fit wins on the loss, and promises nothing about having the fewest errors.",
+    hints=[
+        "Which quantity does logistic regression minimise, and over which weight vectors?",
+        "In the lesson's first explorer, compare “Least loss” with “Fewest errors”.",
+    ],
+    mistakes=[
+        Mistake(
+            "minimises-errors",
+            "Logistic regression never counts errors. It will accept several near misses to make "
+            "one bad error milder, however long the solver runs.",
+            "a",
+        ),
+        Mistake(
+            "lower-bound-lower-count",
+            "The loss gives only a ceiling on the errors. Of two lines, the one under the higher "
+            "ceiling can well have fewer.",
+            "b",
+        ),
+        Mistake(
+            "training-errors-generalise",
+            "Errors on the objects that a line was tuned to are a flattering guide. Recall how "
+            "the lesson's error hunter fared on fresh objects.",
+            "d",
+        ),
+        Mistake(
+            "scale-rescues-the-line",
+            "Stretching w helps the objects that are right, and hurts those that are wrong. And "
+            "the stretched vector was among those that the fit could have chosen.",
+            "e",
+        ),
+    ],
+)
+
+EXERCISES = [separating_surface, error_bound, stable_loss, cost_threshold, fewer_errors]

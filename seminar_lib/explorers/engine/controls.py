@@ -149,7 +149,7 @@ class Position(Control):
         return x, y
 
 
-class _Group(widgets.HBox):
+class _Group(widgets.HBox, widgets.ValueWidget):
     """Several widgets that stand for one value."""
 
     value = traitlets.Any()

@@ -49,9 +49,9 @@ def test_dragging_the_point_out_and_back_loses_and_regains_the_optimum():
     explorer = OnePoint()
     home = explorer.handle.place()
     explorer.drag(0, [0.6, home[1]])
-    assert explorer.fate.get_text() == "The weights run away"
+    assert "for ever" in explorer.readout(explorer.result)
     explorer.drag(0, home)
-    assert explorer.fate.get_text() == "The weights settle"
+    assert "has stopped moving" in explorer.readout(explorer.result)
 
 
 @pytest.mark.parametrize("start", records.STARTS)

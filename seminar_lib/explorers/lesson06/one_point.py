@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
 from seminar_lib.data.separable import ten_points
 from seminar_lib.maths.arrays import Array
@@ -26,7 +29,6 @@ from ..engine import (
     Shading,
     Slider,
     curve,
-    label,
     legend,
     steps,
 )
@@ -75,6 +77,22 @@ def _posterior(w: Array) -> Array:
     return np.array([x, sigmoid(np.polyval(w, x))])
 
 
+@cache
+def _outline(text: str) -> Path:
+    """Bold letters as one shape, in inches, centred above the origin."""
+    path = TextPath((0, 0), text, size=13, prop=FontProperties("DejaVu Sans", weight="bold"))
+    width = np.asarray(path.vertices)[:, 0].max()
+    return path.transformed(Affine2D().translate(-width / 2, 8).scale(1 / 72))
+
+
+def _headline(ax: Axes) -> PathPatch:
+    """A title that shows an `_outline`. Two bold Texts would cost more than the rest of a frame."""
+    place = ax.figure.dpi_scale_trans + ScaledTranslation(0.5, 1, BboxTransformTo(ax.bbox))
+    patch = PathPatch(Path([(0, 0)]), transform=place, lw=0, clip_on=False, animated=True)
+    ax.add_artist(patch)
+    return patch
+
+
 class OnePoint(Explorer[Descent]):
     """A point of class +1 leaves the other class's territory, and the weights leave with it."""
 
@@ -85,7 +103,7 @@ class OnePoint(Explorer[Descent]):
     )
     controls = (
         Slider("position", "Position of the point", steps(-3, 1.2, 0.1), start=-2.2),
-        Slider("n_steps", "Newton steps", range(1, LAST_STEP + 1), start=LAST_STEP, buttons=True),
+        Slider("n_steps", "Newton steps", range(1, LAST_STEP + 1), start=LAST_STEP),
     )
     presets = (
         Preset("Separate the classes", position=0.8),
@@ -116,14 +134,14 @@ class OnePoint(Explorer[Descent]):
         self.fit = curve(ax, color=INK, lw=2.8, zorder=2.5)
         self.points = Points(ax, ms=11, mew=1)
         self.handle = Handle(ax, lambda x, _: {"position": x}, ms=21)
-        self.verdict = label(ax, 0.5, 1.035, ha="center", size=13, weight="bold")
+        self.verdict = _headline(ax)
 
     def _draw_history(self, above: Axes, below: Axes) -> None:
         for ax in above, below:
             ax.set(xlim=(0, LAST_STEP), xticks=range(0, LAST_STEP + 1, 10))
             ax.yaxis.set_label_coords(-0.13, 0.5)
         above.set(ylim=(-4, TOP_NORM), ylabel="norm $\\|w\\|$")
-        self.fate = label(above, 0.5, 1.075, ha="center", size=13, weight="bold")
+        self.fate = _headline(above)
         above.tick_params(labelbottom=False)
         below.set(ylim=(-0.8, 7.5), yticks=[0, 3, 6], xlabel="Newton step", ylabel="loss $Q$")
         self.norm, self.loss = (curve(ax, lw=2.6) for ax in (above, below))
@@ -141,8 +159,8 @@ class OnePoint(Explorer[Descent]):
         earlier = [_posterior(result.weights[step]) for step in EARLIER if step <= now]
         self.earlier.set_data(np.hstack(earlier))
         verdict, fate, colour = VERDICTS[result.kind]
-        self.verdict.set(text=verdict, color=colour)
-        self.fate.set(text=fate, color=colour)
+        self.verdict.set(path=_outline(verdict), color=colour)
+        self.fate.set(path=_outline(fate), color=colour)
         self._update_history(result, colour)
 
     def _update_history(self, result: Descent, colour: str) -> None:

@@ -80,7 +80,8 @@ def _posterior(w: Array) -> Array:
 @cache
 def _outline(text: str) -> Path:
     """Bold letters as one shape, in inches, centred above the origin."""
-    path = TextPath((0, 0), text, size=13, prop=FontProperties("DejaVu Sans", weight="bold"))
+    font = FontProperties(family="DejaVu Sans", weight="bold")
+    path = TextPath((0, 0), text, size=13, prop=font)
     width = np.asarray(path.vertices)[:, 0].max()
     return path.transformed(Affine2D().translate(-width / 2, 8).scale(1 / 72))
 

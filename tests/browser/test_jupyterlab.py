@@ -141,3 +141,6 @@ def test_a_lesson_runs_and_its_explorers_fit_the_screen(lab, page, name):
     room = page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
     for explorer in page.locator(".seminar-explorer").all():
         assert explorer.bounding_box()["height"] <= room
+    clipped = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
+    texts = page.locator(".seminar-explorer :is(.widget-readout, .widget-label, button)")
+    assert texts.evaluate_all(clipped) == []

@@ -63,6 +63,8 @@ class Slider(Control):
         slider = widgets.SelectionSlider(
             options=options, value=self.start, description=self.label, style=_FULL_LABEL
         )
+        if max(len(text) for text, _ in options) > 6:
+            slider.add_class("seminar-long-values")
         return _with_buttons(slider) if self.buttons else slider
 
     def extremes(self) -> Sequence[float]:

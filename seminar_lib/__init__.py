@@ -2,9 +2,14 @@
 
 from .checks import check, hint, progress
 from .maths.bases import RBF, Polynomial
+from .maths.evidence import NoExpansionError
 from .maths.priors import Gaussian, Laplace
 from .maths.separation import SeparationWarning, detect_separation
 from .models import (
+    IREVM,
+    RVM,
+    EvidenceOptimum,
+    EvidenceRidge,
     GaussianNaiveBayes,
     LeastSquaresClassifier,
     LinearDiscriminant,
@@ -13,22 +18,31 @@ from .models import (
     ProbitRegression,
     QuadraticDiscriminant,
     SingularCovarianceWarning,
+    VariationalRVM,
+    ZeroModelWarning,
 )
 
 __all__ = [
+    "IREVM",
     "RBF",
+    "RVM",
+    "EvidenceOptimum",
+    "EvidenceRidge",
     "Gaussian",
     "GaussianNaiveBayes",
     "Laplace",
     "LeastSquaresClassifier",
     "LinearDiscriminant",
     "LogisticRegression",
+    "NoExpansionError",
     "Perceptron",
     "Polynomial",
     "ProbitRegression",
     "QuadraticDiscriminant",
     "SeparationWarning",
     "SingularCovarianceWarning",
+    "VariationalRVM",
+    "ZeroModelWarning",
     "check",
     "detect_separation",
     "hint",

@@ -8,8 +8,15 @@ from seminar_lib.models.generative import (
     QuadraticDiscriminant,
     SingularCovarianceWarning,
 )
+from seminar_lib.models.rank_one import IREVM, EvidenceOptimum, ZeroModelWarning
+from seminar_lib.models.relevance import RVM, VariationalRVM
+from seminar_lib.models.ridge import EvidenceRidge
 
 __all__ = [
+    "IREVM",
+    "RVM",
+    "EvidenceOptimum",
+    "EvidenceRidge",
     "GaussianNaiveBayes",
     "LeastSquaresClassifier",
     "LinearDiscriminant",
@@ -18,4 +25,6 @@ __all__ = [
     "ProbitRegression",
     "QuadraticDiscriminant",
     "SingularCovarianceWarning",
+    "VariationalRVM",
+    "ZeroModelWarning",
 ]

@@ -19,7 +19,7 @@ from ..engine.style import GREY, PALE
 from .common import COLOURS, MARKERS, Regions, ThreeClasses, minimise
 
 SQUARES, SOFTMAX = "least squares", "softmax"
-PLANE = Plane((-7.5, 7.5), (-4, 5.5))
+PLANE = Plane((-7.5, 7.5), (-4.2, 5.9))
 ALONG = np.linspace(*PLANE.xlim, 151)
 
 

@@ -10,6 +10,9 @@ from scipy.spatial.distance import cdist
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.validation import check_count, check_positive
 
+MAX_CENTRES = 5000
+TABLES_IN_A_FIT = 6  # the design, the Hessian, its factor and their working copies
+
 
 def with_constant(X: ArrayLike) -> Array:
     """The design (ℓ, M+1): X (ℓ, M), or one feature (ℓ,), and then a column of ones."""
@@ -28,6 +31,12 @@ class RBF:
 
     def expand(self, X: Array, centres: Array) -> Array:
         """The value of every bump: X (ℓ, M) and centres (N, M) give (ℓ, N)."""
+        if len(centres) > MAX_CENTRES:
+            gigabytes = TABLES_IN_A_FIT * 8 * len(centres) ** 2 / 1e9
+            raise ValueError(
+                f"An RBF basis on {len(centres):,} rows would need about {gigabytes:,.1f} GB of "
+                f"memory to fit; the limit is {MAX_CENTRES:,} rows. Fit on a sample of the rows."
+            )
         with np.errstate(over="ignore"):  # an infinite distance rightly gives 0
             return np.exp(-((cdist(X, centres) / self.width) ** 2) / 2)
 

@@ -1,0 +1,377 @@
+"""Checks for lesson 4: finding the weights."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.linalg import weighted_gram
+from seminar_lib.maths.losses import logistic_curvature, logistic_loss, sigmoid
+from seminar_lib.maths.objectives import BinaryObjective
+
+from .engine import Case, Choice, Formula, Mistake
+
+
+def _probability_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for p, w in (0.2, 3.0), (0.9, -0.5), (0.35, 1.7):
+        yield {"p": p, "w": w}
+
+
+def _derivatives(p: float, w: float) -> tuple[float, float]:
+    return w * p * (1 - p), w**2 * p * (1 - p) * (1 - 2 * p)
+
+
+posterior_derivatives = Formula(
+    id="4.1",
+    title="The slope and the bend of the posterior",
+    solution=_derivatives,
+    cases=_probability_cases,
+    moral="Once you have the sigmoid's value, its derivatives cost no further exponential.",
+    hints=[
+        "Put a = wx + w₀. The lesson gives σ′(a); how is σ(−a) related to p?",
+        "The first derivative depends on x only through p. Differentiate it in p, and use the "
+        "chain rule once more.",
+    ],
+    mistakes=[
+        Mistake(
+            "sigma-squared",
+            "The slope has p² in it, so it would be steepest where p is near 1, and there the "
+            "curve is flat. The two factors of σ′ are the probabilities of different classes.",
+            lambda p, w: (w * p**2, 2 * w**2 * p**3),
+        ),
+        Mistake(
+            "minus-sign",
+            "With w > 0 the posterior rises, but your slope is negative. Two minus signs cancel: "
+            "one from the power −1, and one from the exponent.",
+            lambda p, w: _derivatives(p, -w),
+            lambda p, w: tuple(-value for value in _derivatives(p, w)),
+        ),
+        Mistake(
+            "inner-derivative-dropped",
+            "A factor is missing. Each differentiation in x brings out the derivative of wx + w₀.",
+            lambda p, _: _derivatives(p, 1),
+            lambda p, w: tuple(w * value for value in _derivatives(p, 1)),
+        ),
+        Mistake(
+            "differentiated-in-p",
+            "The first derivative is right, but you then differentiated it in p. The chain rule "
+            "has one more link, from p to x.",
+            lambda p, w: (w * p * (1 - p), w * (1 - 2 * p)),
+            lambda p, w: (w * p * (1 - p), w**2 * (1 - 2 * p)),
+        ),
+    ],
+)
+
+
+def _samples(rng: np.random.Generator) -> Iterator[Case]:
+    for rows, features in (3, 1), (5, 2), (7, 3):
+        X = np.column_stack([rng.normal(0.3, 1.2, (rows, features)).round(1), np.ones(rows)])
+        y = np.resize([-1, 1, 1], rows)
+        yield {"w": rng.uniform(-1, 1, features + 1).round(1), "X": X, "y": y}
+
+
+def _tables(rng: np.random.Generator) -> Iterator[Case]:
+    for case in _samples(rng):
+        yield case | {"counts": np.resize([2, 1, 3.5, 4], len(case["y"]))}
+
+
+def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield from _tables(rng)
+    X = np.array([[1000.0, 1.0], [-1000.0, 1.0]])
+    yield {"w": np.array([1.0, 0.0]), "X": X, "y": np.array([1, 1]), "counts": np.array([2.0, 3.0])}
+
+
+def _gradient(w: Array, X: Array, y: Array, counts: Array) -> Array:
+    return (counts * BinaryObjective(X, y).residuals(w)) @ X
+
+
+def _pulling(pull: Callable[[Array, Array], Array]) -> Callable[..., Array]:
+    """A gradient in which an object pulls along x with the force `pull(y, score)`."""
+    return lambda w, X, y, counts: -(counts * pull(y, X @ w)) @ X
+
+
+counted_gradient = Formula(
+    id="4.2",
+    title="The gradient, for a table of counts",
+    solution=_gradient,
+    cases=_gradient_cases,
+    moral="Counts, class weights and costs all enter the same way: they multiply the pulls.",
+    hints=[
+        "Differentiate one term in its margin, and then the margin in w.",
+        "Make a vector with one number for each row. The gradient is the sum of the rows of X, "
+        "each multiplied by its number: one matrix product.",
+    ],
+    mistakes=[
+        Mistake(
+            "y-dropped",
+            "A label is missing. It enters twice: inside the margin, and in the margin's gradient.",
+            _pulling(lambda y, a: sigmoid(-y * a)),
+            _pulling(lambda y, a: y * sigmoid(-a)),
+        ),
+        Mistake(
+            "sigma-of-plus-margin",
+            "Here the safest objects pull hardest. An object's pull should be the probability of "
+            "the label that it does not have.",
+            _pulling(lambda y, a: y * sigmoid(y * a)),
+            _pulling(lambda y, a: -y * sigmoid(y * a)),
+        ),
+        Mistake(
+            "ascent-descent-swapped",
+            "This is the gradient of the log-likelihood E, which we maximise. The task is about Q.",
+            lambda *table: -_gradient(*table),
+        ),
+        Mistake(
+            "counts-ignored",
+            "Every row counts once here, however many objects it stands for.",
+            lambda w, X, y, _: BinaryObjective(X, y).gradient(w),
+        ),
+        Mistake(
+            "mean-not-sum",
+            "This is the gradient of an average. Our loss is a sum.",
+            lambda w, X, y, counts: _gradient(w, X, y, counts / counts.sum()),
+            lambda w, X, y, counts: _gradient(w, X, y, counts / len(y)),
+        ),
+        Mistake(
+            "overflow",
+            "The formula is right, but at a margin of ±1000 it divides infinity by infinity. The "
+            "fraction is a sigmoid: compute it as one.",
+            _pulling(lambda y, a: y * np.exp(-y * a) / (1 + np.exp(-y * a))),
+            _pulling(lambda y, a: y * (1 - np.exp(y * a) / (1 + np.exp(y * a)))),
+        ),
+    ],
+)
+
+
+def _step_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for case, t in zip(_tables(rng), (1.0, 0.5, 0.25), strict=True):
+        yield case | {"t": t}
+
+
+def _stepping(
+    curvature: Callable[[Array, Array, Array], Array] = lambda y, a, n: n * logistic_curvature(a),
+    solve: Callable[..., Any] = np.linalg.solve,
+) -> Callable[..., tuple[Array, Array]]:
+    """A damped step, in which the rows' `curvature(y, scores, counts)` or `solve` may be wrong."""
+
+    def step(w: Array, X: Array, y: Array, counts: Array, t: float) -> tuple[Array, Array]:
+        H = weighted_gram(X, curvature(y, X @ w, counts))
+        return H, w - t * solve(H, _gradient(w, X, y, counts))
+
+    return step
+
+
+damped_step = Formula(
+    id="4.3",
+    title="The Hessian and a damped step",
+    solution=_stepping(),
+    cases=_step_cases,
+    moral="Repeat this, with t from a line search, and you have the library's solver in outline.",
+    hints=[
+        "Row i adds a multiple of xᵢxᵢᵀ to the Hessian. Compute the vector of those multiples.",
+        "If v is that vector, `X.T * v` multiplies each object by its own number.",
+        "Newton's direction solves a linear system: see `np.linalg.solve`.",
+    ],
+    mistakes=[
+        Mistake(
+            "weights-p-only",
+            "Each row is weighted by one probability. Its curvature is the sigmoid's derivative, "
+            "which is small on both sides of the boundary.",
+            _stepping(lambda y, a, n: n * sigmoid(a)),
+            _stepping(lambda y, a, n: n * sigmoid(y * a)),
+            _stepping(lambda y, a, n: n * sigmoid(-y * a)),
+        ),
+        Mistake(
+            "elementwise-inverse",
+            "The Hessian is right, but dividing by its entries does not invert it. The direction "
+            "is the solution of a linear system.",
+            _stepping(solve=lambda H, g: (1 / H) @ g),
+            _stepping(solve=lambda H, g: g / H),
+            _stepping(solve=lambda H, g: g / H.diagonal()),
+        ),
+        Mistake(
+            "counts-missing-from-hessian",
+            "The counts are in the gradient but not in the Hessian, so the step is too long.",
+            _stepping(lambda y, a, n: logistic_curvature(a)),
+        ),
+        Mistake(
+            "uphill",
+            "The Hessian is right, but the step leads away from the bottom of the bowl.",
+            _stepping(solve=lambda H, g: -np.linalg.solve(H, g)),
+        ),
+        Mistake(
+            "damping-ignored",
+            "This is always the whole step, whatever t is.",
+            lambda w, X, y, counts, _: _stepping()(w, X, y, counts, 1),
+        ),
+    ],
+)
+
+
+def _epoch_cases(rng: np.random.Generator) -> Iterator[Case]:
+    orders = [2, 0, 1], [3, 0, 4, 2, 1], [5, 2, 6, 0, 3, 1, 4]
+    for size, (case, order) in enumerate(zip(_samples(rng), orders, strict=True), start=1):
+        yield case | {"order": order, "size": size, "eta": 0.3}
+
+
+def _epoch(
+    w: Array, X: Array, y: Array, order: list[int], size: int, eta: float, mean: bool = False
+) -> Array:
+    for first in range(0, len(order), size):
+        batch = order[first : first + size]
+        step = eta / len(batch) if mean else eta
+        w = w - step * BinaryObjective(X[batch], y[batch]).gradient(w)
+    return w
+
+
+def _epoch_in_place(w: Array, *rest: Any) -> Array:
+    w[:] = _epoch(w, *rest)
+    return w
+
+
+def _epoch_of_full_gradients(
+    w: Array, X: Array, y: Array, order: list[int], size: int, eta: float
+) -> Array:
+    return _epoch(w, X, y, order * len(order[::size]), len(order), eta)
+
+
+sgd_epoch = Formula(
+    id="4.4",
+    title="An epoch of SGD",
+    solution=_epoch,
+    cases=_epoch_cases,
+    measure=lambda result, w, **_: (result, w),
+    measured="the weights returned, and the caller's w after the call",
+    moral="The batch size runs all the way from SGD to gradient descent.",
+    hints=[
+        "`range(0, len(order), size)` gives the place in `order` where each batch begins.",
+        "If `batch` is a list of indices, `X[batch]` and `y[batch]` are a small sample, and you "
+        "know the gradient of a sample's loss.",
+    ],
+    mistakes=[
+        Mistake(
+            "full-gradient-per-sample",
+            "Every step uses the whole sample. That is gradient descent, at many times the price "
+            "of an epoch.",
+            _epoch_of_full_gradients,
+        ),
+        Mistake(
+            "mutates-input",
+            "The result is right, but the caller's w has been overwritten. On an array, `+=` and "
+            "`-=` work in place.",
+            _epoch_in_place,
+        ),
+        Mistake(
+            "stale-weights",
+            "All the gradients are taken at the starting weights, and add up to one step of "
+            "gradient descent. Each batch should see what the one before has done.",
+            lambda w, X, y, order, _, eta: _epoch(w, X, y, order, len(order), eta),
+        ),
+        Mistake(
+            "order-ignored",
+            "The objects are taken as they lie in X. If they were sorted by class, the epoch would "
+            "end having seen only one class for a long while.",
+            lambda w, X, y, order, *rest: _epoch(w, X, y, sorted(order), *rest),
+        ),
+        Mistake(
+            "last-batch-dropped",
+            "The objects left over after the last full batch are never used.",
+            lambda w, X, y, order, size, eta: _epoch(
+                w, X, y, order[: len(order) // size * size], size, eta
+            ),
+        ),
+        Mistake(
+            "mean-not-sum",
+            "The batch's gradient is averaged. That convention is common, but this task sums.",
+            partial(_epoch, mean=True),
+            lambda w, X, y, order, size, eta: _epoch(w, X, y, order, size, eta / size),
+        ),
+    ],
+)
+
+two_runs = Choice(
+    id="4.5",
+    title="Two runs, two answers",
+    solution="c",
+    moral="A loss that has stopped falling is not a loss that has reached its minimum.",
+    hints=[
+        "Three of the options contradict something that the lesson proved, or that she observed.",
+        "In the race, press Millimetres and drag the start. Where does gradient descent end?",
+    ],
+    mistakes=[
+        Mistake(
+            "local-minima",
+            "Between two minima of different depth there would be a hill. Can this loss curve "
+            "downwards anywhere?",
+            "a",
+        ),
+        Mistake(
+            "safe-step-overshoots",
+            "The safe step is fitted to the greatest curvature that the loss has anywhere, so it "
+            "never jumps past the lowest point on its line.",
+            "b",
+        ),
+        Mistake(
+            "minimum-not-unique",
+            "Equally good fits would have equal losses. And with independent columns there is at "
+            "most one minimum.",
+            "d",
+        ),
+    ],
+)
+
+
+def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
+    tables = list(_tables(rng))
+    for table, share in zip(tables, (0.4, 0.3, 0.1), strict=True):
+        for length in 0.1, 0.7, 3, 11:
+            d = -length * _gradient(**table)
+            yield {"w": table["w"], "d": d.round(1)} | table | {"share": share}
+
+
+def _step_length(w: Array, d: Array, X: Array, y: Array, counts: Array, share: float) -> float:
+    lengths, margins = 0.5 ** np.arange(31), BinaryObjective(X, y).margins
+    falls = (logistic_loss(margins(w)) - logistic_loss(margins(w + lengths[:, None] * d))) @ counts
+    promised = -lengths * (_gradient(w, X, y, counts) @ d)
+    return lengths[np.argmax(falls >= share * promised)]
+
+
+sufficient_fall = Formula(
+    id="4.6",
+    title="A sufficient fall",
+    solution=_step_length,
+    cases=_search_cases,
+    moral="With this rule, Newton's method reaches the minimum from any start, if there is one.",
+    hints=[
+        "You need the loss itself as well as its gradient: `np.logaddexp`, and the counts.",
+        "Write down the real fall and the promised fall as positive numbers. Both depend on t.",
+    ],
+    mistakes=[
+        Mistake(
+            "any-fall-accepted",
+            "This accepts the first step that lowers the loss at all. The share plays no part.",
+            lambda w, d, X, y, counts, _: _step_length(w, d, X, y, counts, 0),
+        ),
+        Mistake(
+            "promise-sign",
+            "This accepts even a step that raises the loss. The inner product of the gradient and "
+            "d is negative already.",
+            lambda w, d, X, y, counts, share: _step_length(w, d, X, y, counts, -share),
+        ),
+        Mistake(
+            "halved-once-too-often",
+            "Each result is half of what it should be. Test a length before you halve it.",
+            lambda *search: _step_length(*search) / 2,
+        ),
+    ],
+)
+
+EXERCISES = [
+    posterior_derivatives,
+    counted_gradient,
+    damped_step,
+    sgd_epoch,
+    two_runs,
+    sufficient_fall,
+]

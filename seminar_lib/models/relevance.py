@@ -1,6 +1,8 @@
 """Relevance vector machines: one precision for each weight, so that most weights drop out."""
 
+from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from typing import TypeVar
 
 from seminar_lib.maths.arrays import Array
@@ -23,9 +25,7 @@ class RelevanceClassifier(BayesianClassifier):
 
     def _follow(self, states: Iterator[State]) -> tuple[State, bool]:
         """Store the state after at most `max_iter` steps; return it, and whether it is the last."""
-        for n_iter, state in enumerate(states):
-            if n_iter == self.max_iter:
-                break
+        n_iter, state = deque(enumerate(islice(states, self.max_iter + 1)), maxlen=1).pop()
         self._set_weights(state.weights)
         self.n_iter_, self.precisions_ = n_iter, state.precisions
         self.relevance_ = state.kept[state.kept < len(state.weights) - 1]

@@ -34,15 +34,18 @@ class EvidenceRidge(BayesianClassifier):
 
     def _fit_design(self, design: Array, y: Array) -> Iterator[Warning]:
         if self.precision is None:
-            fit, self.n_iter_, bracketed = best_ridge(design, y, self.max_iter)
+            search = best_ridge(design, y, self.max_iter)
+            fit, self.n_iter_ = search.posterior, search.n_iter
+            stopped_at, bracketed = search.stopped_at, search.bracketed
         else:
             check_positive("precision", self.precision)
             fit = laplace_approximation(design, y, self.precision, max_iter=self.max_iter)
-            self.n_iter_, bracketed = fit.n_iter, True
+            self.n_iter_ = fit.n_iter
+            stopped_at, bracketed = None if fit.converged else fit.n_iter, True
         self._set_weights(fit.weights)
         self.precision_, self.log_evidence_ = float(fit.precisions[0]), fit.log_evidence
-        if not fit.converged:
-            yield self._unfinished(fit.n_iter)
+        if stopped_at is not None:
+            yield self._unfinished(stopped_at)
         elif not bracketed:
             yield ConvergenceWarning(
                 f"The evidence is still rising at precision {self.precision_:.3g}, the weakest "

@@ -6,8 +6,6 @@ L(w) − ½·floor·‖w‖², so that w_ML is a ridge fit and H = −∇∇L + 
 
 from typing import NamedTuple
 
-import numpy as np
-
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.conditioning import principal_axes, standardise
 from seminar_lib.maths.evidence.laplace import laplace_approximation

@@ -69,8 +69,10 @@ def laplace_approximation(
     kept = precisions < np.inf
     likelihood = BinaryObjective(design if kept.all() else design[:, kept], y)
     weights = np.zeros(len(kept)) if start is None else np.where(kept, start, 0.0)
-    weights[kept], *at_mode = _find_mode(likelihood, precisions[kept], weights[kept], max_iter)
-    return Posterior(weights, precisions, *at_mode)
+    weights[kept], curvature, log_joint, n_iter, converged = _find_mode(
+        likelihood, precisions[kept], weights[kept], max_iter
+    )
+    return Posterior(weights, precisions, curvature, log_joint, n_iter, converged)
 
 
 def _find_mode(
@@ -96,7 +98,7 @@ def _find_mode(
 
 
 def laplace_log_evidence(design: Array, y: Array, covariance: ArrayLike) -> float:
-    """ln E by Laplace at the mode, for a variance, a diagonal (N,) or any S (N, N), even singular."""
+    """ln E by Laplace at the mode, for a variance, a diagonal (N,) or any S (N, N)."""
     factor = covariance_factor(covariance, design.shape[1])
     return laplace_approximation(design @ factor, y, 1.0).log_evidence
 

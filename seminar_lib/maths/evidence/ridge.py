@@ -1,26 +1,40 @@
 """One precision for all the weights, chosen by the Laplace approximation to the evidence."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.optimize import minimize_scalar
 
 from seminar_lib.maths.arrays import Array
-from seminar_lib.maths.evidence.laplace import Posterior, laplace_approximation
+from seminar_lib.maths.evidence.laplace import laplace_approximation
 from seminar_lib.maths.fitting import MAX_ITER
 from seminar_lib.maths.objectives import BinaryObjective
 
 DECADE = np.log(10)
+TIE = 1e-9  # in nats; rounding error must not beat the model with no weights
 # The precisions tried, as multiples of the largest and the smallest sum of squares of a column.
 STRONGEST, WEAKEST = 1e4, 1e-16
 
 
-class RidgeSearch(NamedTuple):
-    """The best fit found, and what the search cost."""
+class RidgeSearch:
+    """The best `posterior` among the precisions tried so far, beginning with the infinite one."""
 
-    posterior: Posterior
-    n_iter: int  # Newton's steps, over all the precisions tried
-    bracketed: bool  # false if the evidence was still rising at the weakest prior
+    def __init__(self, design: Array, y: Array, max_iter: int) -> None:
+        self.design, self.y, self.max_iter = design, y, max_iter
+        self.posterior = self.latest = laplace_approximation(design, y, np.inf)
+        self.n_iter = 0  # Newton's steps, over all the precisions
+        self.stopped_at: int | None = None  # the steps of a fit that did not reach its mode
+        self.bracketed = True  # false if the evidence was still rising at the weakest prior
+
+    def cost(self, log_precision: float, start: Array) -> float:
+        """Fit at this precision, and return −ln E."""
+        fit = laplace_approximation(
+            self.design, self.y, np.exp(log_precision), start, self.max_iter
+        )
+        self.latest, self.n_iter = fit, self.n_iter + fit.n_iter
+        if not fit.converged:
+            self.stopped_at = fit.n_iter
+        if fit.log_evidence > self.posterior.log_evidence + TIE:
+            self.posterior = fit
+        return -fit.log_evidence
 
 
 def best_ridge(design: Array, y: Array, max_iter: int = MAX_ITER) -> RidgeSearch:
@@ -28,30 +42,23 @@ def best_ridge(design: Array, y: Array, max_iter: int = MAX_ITER) -> RidgeSearch
 
     The evidence can have several peaks, so a scan by factors of ten comes before Brent's method.
     """
-    fits = [laplace_approximation(design, y, np.inf)]
-
-    def best() -> Posterior:
-        return max(fits, key=lambda fit: fit.log_evidence)
-
-    def cost(log_precision: float) -> float:
-        nearest = min(fits, key=lambda fit: abs(np.log(fit.precisions[0]) - log_precision))
-        fits.append(
-            laplace_approximation(design, y, np.exp(log_precision), nearest.weights, max_iter)
-        )
-        return -fits[-1].log_evidence
-
-    likelihood = BinaryObjective(design, y)
+    search, likelihood = RidgeSearch(design, y, max_iter), BinaryObjective(design, y)
     for log_precision in _scan(design):
-        occam_factor = -cost(log_precision) + likelihood.value(fits[-1].weights)
+        log_evidence = -search.cost(log_precision, search.latest.weights)
+        occam_factor = log_evidence + likelihood.value(search.latest.weights)
         # A weaker prior pays more than this, and even a perfect fit would not make up for it.
-        if occam_factor < best().log_evidence:
+        if occam_factor < search.posterior.log_evidence:
             break
-    bracketed = best() is not fits[-1]
-    if best().log_evidence <= fits[0].log_evidence + 1e-9:  # a tie, up to rounding error
-        return RidgeSearch(fits[0], sum(fit.n_iter for fit in fits), True)
-    centre = np.log(best().precisions[0])
-    minimize_scalar(cost, bounds=(centre - DECADE, centre + DECADE), options={"xatol": 1e-3})
-    return RidgeSearch(best(), sum(fit.n_iter for fit in fits), bracketed)
+    else:
+        search.bracketed = search.posterior is not search.latest
+    if len(search.posterior.kept):
+        centre = np.log(search.posterior.precisions[0])
+        minimize_scalar(
+            lambda log_precision: search.cost(log_precision, search.posterior.weights),
+            bounds=(centre - DECADE, centre + DECADE),
+            options={"xatol": 1e-3},
+        )
+    return search
 
 
 def _scan(design: Array) -> Array:

@@ -1,52 +1,78 @@
 """Tipping and Faul's sequential algorithm for the relevance vector machine.
 
 With the other precisions fixed, basis function j poses a one-weight problem: the curvature is its
-sparsity sⱼ, and the best weight is its quality qⱼ divided by sⱼ. Each step solves the problem that
-promises most, which adds, deletes or re-estimates one function. The model starts empty and stays
-small, so no large matrix is ever factorised.
+sparsity sⱼ, and the best weight is its quality qⱼ divided by sⱼ. The problem that promises most
+decides the step: add that function, delete it, or re-estimate. The model stays small throughout,
+so no large matrix is ever factorised.
 
 The promise assumes that the likelihood's curvature stays as it is. It moves with the mode, so a
 step can overshoot, and the evidence can dip.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.arrays import Array, Indices
 from seminar_lib.maths.evidence.laplace import Posterior, laplace_approximation
 from seminar_lib.maths.evidence.quadratic import best_variance, one_weight_evidence
 from seminar_lib.maths.losses import logistic_curvature
 from seminar_lib.maths.objectives import BinaryObjective
 
 TOL = 1e-6  # in nats
+ROUGH = 1e-2  # the same, while the constant is held
+NEARLY_FLAT = 1e-12  # the precision at which it is held
 EXPLAINED = 1e-13  # a share of a function's own curvature at which its sparsity is rounding error
 INCUMBENCY = 1.01  # a copy of a kept function promises as much as the original, and must lose
 
 
-def sequential_steps(design: Array, y: Array, tol: float = TOL) -> Iterator[Posterior]:
-    """The empty model, then the posterior after each change of one precision.
+def sequential_steps(
+    design: Array, y: Array, tol: float = TOL, hold_constant: bool = True
+) -> Iterator[Posterior]:
+    """The start, then the posterior after each addition, deletion or re-estimation.
 
     The steps end when no function is left to delete and no change promises more than `tol` nats.
+
+    A wide bump is almost constant, and is useful only once something cancels its height. From the
+    empty model no single step finds that. So `hold_constant` starts with the last function under a
+    nearly flat prior, and lets its precision move only after the others have roughly settled.
     """
-    likelihood, squares = BinaryObjective(design, y), design**2
-    state = laplace_approximation(design, y, np.inf)
+    likelihood = BinaryObjective(design, y)
+    empty = laplace_approximation(design, y, np.inf)
+    if hold_constant:
+        state = laplace_approximation(design, y, np.append(empty.precisions[:-1], NEARLY_FLAT))
+        yield state
+        state = yield from _climb(likelihood, state, max(tol, ROUGH), hold_constant=True)
+        state = yield from _climb(likelihood, state, tol)
+        if state.log_evidence >= empty.log_evidence:  # or the head start led to a poor peak
+            return
+    yield empty
+    yield from _climb(likelihood, empty, tol)
+
+
+def _climb(
+    likelihood: BinaryObjective, state: Posterior, tol: float, hold_constant: bool = False
+) -> Generator[Posterior, None, Posterior]:
+    """Yield the states that follow `state`, and return the last."""
+    design, squares = likelihood.design, likelihood.design**2
     pace, last_move = np.ones(design.shape[1]), np.zeros(design.shape[1])
     while True:
-        yield state
         variances = 1 / state.precisions
         targets, gains = _promises(*sparsity_and_quality(likelihood, squares, state), variances)
+        if hold_constant:
+            targets[-1], gains[-1] = variances[-1], 0
         j = _choose(variances, targets, gains, tol)
-        if j is None:
-            return
+        if len(j) == 0:
+            return state
         # Overshooting could add and delete one function for ever, so turning back halves its pace.
         move = np.sign(targets[j] - variances[j])
-        pace[j] = pace[j] / 2 if move == -last_move[j] else min(1.5 * pace[j], 1)
+        pace[j] = np.where(move * last_move[j] < 0, pace[j] / 2, np.minimum(1.5 * pace[j], 1))
         last_move[j] = move
-        variance = variances[j] + pace[j] * (targets[j] - variances[j])
+        moved = (1 - pace[j]) * variances[j] + pace[j] * targets[j]
         precisions = state.precisions.copy()
-        precisions[j] = 1 / variance if targets[j] else np.inf
-        state = laplace_approximation(design, y, precisions, state.weights)
+        precisions[j] = 1 / moved if targets[j].all() else np.inf
+        state = laplace_approximation(design, likelihood.y, precisions, state.weights)
+        yield state
 
 
 def sparsity_and_quality(
@@ -79,10 +105,14 @@ def _promises(sparsity: Array, quality: Array, variances: Array) -> tuple[Array,
     return targets, one_weight_evidence(w, h, targets) - one_weight_evidence(w, h, variances)
 
 
-def _choose(variances: Array, targets: Array, gains: Array, tol: float) -> int | None:
-    """The function to change: one to delete if there is any, otherwise the most promising."""
-    useless = np.flatnonzero((variances > 0) & (targets == 0))
+def _choose(variances: Array, targets: Array, gains: Array, tol: float) -> Indices:
+    """The functions to change: one to delete, one to add, all that are kept, or none."""
+    kept = np.flatnonzero(variances)
+    useless = kept[targets[kept] == 0]
     if len(useless):
-        return int(useless[gains[useless].argmax()])
-    j = int(np.where(variances > 0, INCUMBENCY * gains, gains).argmax())
-    return j if gains[j] > tol else None
+        return useless[[gains[useless].argmax()]]
+    j = np.where(variances > 0, INCUMBENCY * gains, gains).argmax()
+    if gains[j] <= tol:
+        return kept[:0]
+    # The published step re-estimates one function. All at once saves most searches for the mode.
+    return kept if variances[j] else np.array([j])

@@ -55,7 +55,7 @@ def _newton_proposal(
     # The gradient, and minus the Hessian, of the bound in ln α.
     own = alpha * (model.b + (covariance.diagonal() + w**2) / 2)
     gradient = model.a + 0.5 - own
-    coupling = np.outer(alpha, alpha) * (covariance**2 / 2 + np.outer(w, w) * response)
+    coupling = (covariance**2 / 2 + w[:, None] * response * w) * alpha * alpha[:, None]
     step, damping = _damped_solve(np.diag(own) - coupling, gradient, damping)
     step = np.clip(step, -LONGEST, LONGEST)
     scores = model.design @ (w - response @ (alpha * w * step))
@@ -77,7 +77,9 @@ def _step_weights(model: VariationalModel, state: VariationalPosterior) -> tuple
 def _damped_solve(matrix: Array, vector: Array, damping: float) -> tuple[Array, float]:
     """(matrix + damping·I)⁻¹ · vector, with the damping raised until the step leads uphill."""
     while True:
-        _, step, failed = lapack.dposv(matrix + damping * np.eye(len(matrix)), vector)
+        damped = matrix.copy()
+        damped.flat[:: len(matrix) + 1] += damping
+        _, step, failed = lapack.dposv(damped.T, vector, lower=True, overwrite_a=True)
         if not failed:
             return step, damping
         damping *= 3

@@ -31,14 +31,14 @@ def _iterate(update: Callable[[Array], Array], start: ArrayLike) -> Iterator[Arr
 
 
 def gradient_descent(objective: Objective, start: ArrayLike, step: float) -> Iterator[Array]:
-    """w ← w − step·∇E(w)."""
+    """w ← w − step·∇Q(w)."""
     return _iterate(lambda w: w - step * objective.gradient(w), start)
 
 
 def normalised_gradient_descent(
     objective: Objective, start: ArrayLike, step: float
 ) -> Iterator[Array]:
-    """w ← w − step·∇E / ‖∇E‖, which keeps its pace where the loss flattens out.
+    """w ← w − step·∇Q / ‖∇Q‖, which keeps its pace where the loss flattens out.
 
     On separable data it ends when the gradient underflows, at margins of about 700.
     """
@@ -54,7 +54,7 @@ def normalised_gradient_descent(
 def stochastic_gradient_descent(
     objective: BinaryObjective, start: ArrayLike, step: float, seed: int = 0
 ) -> Iterator[Array]:
-    """w ← w − step·∇Eᵢ(w), with one object i drawn afresh at each step."""
+    """w ← w − step·∇Qᵢ(w), with one object i drawn afresh at each step."""
     rng = np.random.default_rng(seed)
     terms = [objective.term(i) for i in range(len(objective.y))]
     return _iterate(lambda w: w - step * terms[rng.integers(len(terms))].gradient(w), start)
@@ -69,7 +69,7 @@ class Proposal(NamedTuple):
 
 
 def newton_step(objective: Objective, w: Array) -> Proposal:
-    """−H⁻¹∇E at w."""
+    """−H⁻¹∇Q at w."""
     gradient = objective.gradient(w)
     step, conditioning = solve_positive(objective.hessian(w), -gradient)
     return Proposal(step, -float(gradient @ step), conditioning)
@@ -102,7 +102,7 @@ def damped_steps(
 
 
 def newton(objective: Objective, start: ArrayLike, line_search: bool = True) -> Iterator[Array]:
-    """Newton–Raphson, w ← w − t·H⁻¹∇E.
+    """Newton–Raphson, w ← w − t·H⁻¹∇Q.
 
     Without the line search t = 1, and the iterates end when the Hessian becomes singular, as it
     does soon after they blow up.

@@ -76,14 +76,16 @@ class Slider(Control):
 
 @dataclass(frozen=True)
 class Choice(Control):
-    """One of several names, the first at the start: a menu, or a row of buttons."""
+    """One of several names, by default the first: a menu, or a row of buttons."""
 
     options: Sequence[str]
     buttons: bool = False
+    start: str | None = None
 
     def widget(self) -> widgets.DOMWidget:
         kind = widgets.ToggleButtons if self.buttons else widgets.Dropdown
-        return kind(options=self.options, description=self.label, style=_FULL_LABEL)
+        start = self.start or self.options[0]
+        return kind(options=self.options, value=start, description=self.label, style=_FULL_LABEL)
 
     def extremes(self) -> Sequence[str]:
         return self.options

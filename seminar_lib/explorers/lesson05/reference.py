@@ -74,7 +74,7 @@ class ReferenceClass(Explorer[TwoFits]):
         "probabilities differ. Right: each fit's weight vectors as the corners of a triangle."
     )
     controls = (
-        Choice("first", "Reference of fit A", CULTIVARS[::-1], buttons=True),
+        Choice("first", "Reference of fit A", CULTIVARS, buttons=True, start="3"),
         Choice("second", "Reference of fit B", CULTIVARS, buttons=True),
         Slider("penalty", "Penalty λ", [0, *log_steps(0.01, 100, 6)], start=0),
         Choice("form", "Penalise", [SEMINAR, SYMMETRIC], buttons=True),

@@ -7,13 +7,19 @@ dependencies:
   - anywidget>=0.9
   - contourpy>=1.2
   - ipywidgets>=8.1
+  - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - nbval>=0.11
   - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
   - pillow>=10.1
+  - pooch>=1.8
   - scikit-learn>=1.6
   - scipy>=1.13
+  - threadpoolctl>=3.1
+  - tqdm>=4.66
   # For the tests and for building the notebooks.
   - hypothesis>=6.100
   - jupytext>=1.16

@@ -11,11 +11,12 @@ import pytest
 from tools.notebooks import ROOT
 
 CONDA_NAMES = {"matplotlib-base": "matplotlib", "playwright-python": "playwright"}
+OURS = ("maths", "models", "data", "comparison")
 MAY_IMPORT = {
     "maths": {"numpy", "scipy"},
-    "data": {"numpy", "scipy", "sklearn"},
+    "data": {"numpy", "scipy", "sklearn", "pandas", "openpyxl", "pooch"},
     "models": {"maths", "numpy", "scipy", "sklearn"},
-    "checks": {"maths", "models", "data", "numpy", "scipy", "sklearn", "IPython"},
+    "checks": {*OURS, "numpy", "scipy", "sklearn", "pandas", "IPython"},
 }
 
 

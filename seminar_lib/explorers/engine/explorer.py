@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from IPython.display import display
 from matplotlib.figure import Figure
@@ -26,10 +26,10 @@ class Explorer(ABC, Generic[Result]):
     `MyExplorer(position=30)` open it elsewhere; `.result` holds the numbers on view.
     """
 
-    question: ClassVar[str]
-    alt: ClassVar[str]
-    controls: ClassVar[Sequence[Control]]
-    presets: ClassVar[Sequence[Preset]]
+    question: str
+    alt: str
+    controls: Sequence[Control]
+    presets: Sequence[Preset]
     result: Result
 
     @staticmethod

@@ -58,7 +58,7 @@ class RankOneClassifier(BayesianClassifier):
             yield ZeroModelWarning(
                 f"There is no positive eigenvalue, because q = {self.q_:.3g} is at most 1: every "
                 "weight is 0 and every probability one half. Either the features say nothing "
-                f"about the class, or they separate it and floor={self.floor} is too small."
+                f"about the classes, or they separate them and floor={self.floor} is too small."
             )
 
 

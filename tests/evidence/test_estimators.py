@@ -50,6 +50,7 @@ def test_scikit_learns_own_checks(estimator):
 
 
 @every
+@pytest.mark.filterwarnings("ignore::seminar_lib.ZeroModelWarning")  # no line helps with circles
 def test_grid_search_in_a_pipeline_with_named_classes(estimator):
     X, labels = make_circles(60, noise=0.1, factor=0.4, random_state=0)
     y = np.array(["outer", "inner"])[labels]
@@ -118,6 +119,12 @@ def test_too_many_rows_for_an_rbf_basis(estimator):
 def test_a_bad_argument_is_named(model, name):
     with pytest.raises((TypeError, ValueError), match=f"^{name}"):
         model.fit(*B)
+
+
+def test_a_search_that_ends_while_the_evidence_still_rises_warns(monkeypatch):
+    monkeypatch.setattr("seminar_lib.maths.evidence.ridge.WEAKEST", 1.0)
+    with pytest.warns(ConvergenceWarning, match="still rising"):
+        EvidenceRidge().fit(*MOONS)
 
 
 def test_the_evidence_can_prefer_no_weights_at_all():

@@ -1,4 +1,4 @@
-"""Choosing a Gaussian prior by the evidence, E = ∫ exp L(w) · N(w | 0, S) dw.
+"""Choosing a Gaussian prior by the evidence, Z = ∫ exp L(w) · N(w | 0, S) dw.
 
 L is the logistic log-likelihood of a `design` (ℓ, N) and y (ℓ,) of ±1. Every weight has a prior,
 the constant's too. The penalty is ½wᵀAw, where the `precision` A is the inverse of the

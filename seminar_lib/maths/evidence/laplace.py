@@ -2,7 +2,7 @@
 
 With H = −∇∇L at the mode w, the area under that Gaussian gives
 
-    ln E ≈ L(w) − ½wᵀAw + ½ ln det A − ½ ln det(H + A).
+    ln Z ≈ L(w) − ½wᵀAw + ½ ln det A − ½ ln det(H + A).
 
 The term ½ ln det A is the prior's normaliser. Without it the weakest prior would always win.
 """
@@ -21,6 +21,7 @@ from seminar_lib.maths.objectives import BinaryObjective, Penalised
 from seminar_lib.maths.optimisers import Proposal, damped_steps
 
 AT_MODE = 1e-14  # the fall that Newton's step still promises, as a share of the objective
+NEAR_MODE = 1e-8  # the same, once rounding error in huge weights hides any further fall
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Posterior:
 
     @property
     def log_evidence(self) -> float:
-        """ln E, with the prior normalised."""
+        """ln Z, with the prior normalised."""
         normaliser = float(np.log(self.precisions[self.kept]).sum())
         return self.log_joint + (normaliser - self.curvature.log_determinant()) / 2
 
@@ -94,11 +95,12 @@ def _find_mode(
     for n_iter, (w, value, proposal) in enumerate(steps):
         if proposal.decrement <= AT_MODE * value:
             return w, curvature, -value, n_iter, True
-    return w, curvature, -value, n_iter, False
+    near = n_iter < max_iter and proposal.decrement <= NEAR_MODE * value
+    return w, curvature, -value, n_iter, near
 
 
 def laplace_log_evidence(design: Array, y: Array, covariance: ArrayLike) -> float:
-    """ln E by Laplace at the mode, for a variance, a diagonal (N,) or any S (N, N)."""
+    """ln Z by Laplace at the mode, for a variance, a diagonal (N,) or any S (N, N)."""
     factor = covariance_factor(covariance, design.shape[1])
     return laplace_approximation(design @ factor, y, 1.0).log_evidence
 

@@ -1,6 +1,6 @@
 """The evidence when L is replaced by its quadratic expansion at w = w_ML, with H = −∇∇L there.
 
-The integral is then Gaussian, and ln E = L(w) + f(S) with
+The integral is then Gaussian, and ln Z = L(w) + f(S) with
 
     f(S) = −½ ln det(I + HS) − ½ wᵀ(H⁻¹ + S)⁻¹w.
 """

@@ -16,7 +16,7 @@ REACH = 8  # prior standard deviations from the mode; the likelihood only makes 
 def quadrature_log_evidence(
     design: Array, y: Array, covariance: ArrayLike, n_nodes: int = 101
 ) -> float:
-    """ln E on a grid with `n_nodes` a side, for a prior covariance of rank at most two.
+    """ln Z on a grid with `n_nodes` a side, for a prior covariance of rank at most two.
 
     The covariance is a variance, a diagonal (N,) or a matrix (N, N). Separable classes under a
     very weak prior give the integrand a cliff, which takes more nodes.

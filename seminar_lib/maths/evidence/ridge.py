@@ -25,7 +25,7 @@ class RidgeSearch:
         self.bracketed = True  # false if the evidence was still rising at the weakest prior
 
     def cost(self, log_precision: float, start: Array) -> float:
-        """Fit at this precision, and return −ln E."""
+        """Fit at this precision, and return −ln Z."""
         fit = laplace_approximation(
             self.design, self.y, np.exp(log_precision), start, self.max_iter
         )
@@ -38,7 +38,7 @@ class RidgeSearch:
 
 
 def best_ridge(design: Array, y: Array, max_iter: int = MAX_ITER) -> RidgeSearch:
-    """Maximise ln E over the precision, which is infinite if no weights at all do best.
+    """Maximise ln Z over the precision, which is infinite if no weights at all do best.
 
     The evidence can have several peaks, so a scan by factors of ten comes before Brent's method.
     """

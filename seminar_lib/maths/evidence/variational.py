@@ -19,7 +19,7 @@ from seminar_lib.maths.evidence.factors import posterior_curvature
 from seminar_lib.maths.losses import logistic_loss
 
 BROAD = 1e-6  # the published a and b
-TOL = 1e-6
+TOL = 1e-5  # less only moves variance between copies of one function, for hundreds of steps
 RELEVANT = 0.1  # the least share of a weight's prior variance that the data must remove
 
 
@@ -105,7 +105,7 @@ def variational_steps(
 ) -> Iterator[VariationalPosterior]:
     """The start, then each round of the published updates. The bound never falls.
 
-    An irrelevant function's precision only creeps upwards, so settling can take 10⁵ rounds.
+    An irrelevant function's precision only creeps upwards, so settling takes thousands of rounds.
     """
     model = VariationalModel(design, y, a, b)
     state = model.start()

@@ -1,48 +1,17 @@
 """What a student sees: `seminar lab`, in Chromium, on a 1280x720 screen."""
 
-import os
 import shutil
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from seminar_lib.explorers.lesson00 import FirstLine
-from tools.browser import find_chromium, menu, run_all, running_chromium, running_lab
+from tools.browser import menu, run_all
 from tools.notebooks import ROOT
 
 START = "notebooks/00_start_here.ipynb"
 LESSONS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
 STILL = ".jp-RenderedImage img"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not find_chromium():
-        reason = "no Chromium: install it, or name a browser in SEMINAR_CHROMIUM"
-        (pytest.fail if os.environ.get("SEMINAR_REQUIRE_BROWSER") else pytest.skip)(reason)
-    with running_chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
-        yield lab
-
-
-@pytest.fixture
-def page(browser, lab):
-    """A window that fails its test if any request leaves the machine."""
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
-    urls = []
-    page.on("request", lambda request: urls.append(request.url))
-    page.on("websocket", lambda socket: urls.append(socket.url))
-    yield page
-    page.close()
-    lab.stop_kernels()
-    hosts = {urlsplit(url.removeprefix("blob:")).hostname for url in urls}
-    assert hosts - {None} == {"127.0.0.1"}
 
 
 def live_explorer(page):

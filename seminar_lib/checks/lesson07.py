@@ -1,0 +1,282 @@
+"""Checks for lesson 7: priors and penalties."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+import numpy as np
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.bases import with_constant
+from seminar_lib.maths.objectives import BinaryObjective, Penalised
+
+from .engine import Case, Choice, Formula, Mistake
+
+Three = tuple[float, float, float]
+
+
+def _scale_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for s, n_objects in (3.0, 10), (0.4, 25), (1.7, 300):
+        yield {"s": s, "n_objects": n_objects}
+
+
+def _conventions(s: float, n_objects: int) -> Three:
+    return 1 / s**2, s**2, 1 / (2 * n_objects * s**2)
+
+
+def _times(*factors: float) -> Callable[[float, int], tuple[float, ...]]:
+    """The three right numbers, each multiplied by its factor."""
+    return lambda s, n: tuple(np.multiply(factors, _conventions(s, n)))
+
+
+conventions = Formula(
+    id="7.1",
+    title="One prior, three conventions",
+    solution=_conventions,
+    cases=_scale_cases,
+    moral="A strength means nothing until you know the objective that it stands in.",
+    hints=[
+        "Write minus the log-posterior as Q(w) plus a multiple of ‖w‖², without the constants.",
+        "A positive factor does not move a minimum. Rescale each objective until Q stands alone, "
+        "and compare what multiplies ‖w‖².",
+    ],
+    mistakes=[
+        Mistake(
+            "half-dropped",
+            "A factor of 2 has gone astray. The Gaussian has a ½ in its exponent; see which of the "
+            "three objectives have a ½ of their own to match it.",
+            *[_times(*f) for f in product([1, 2, 0.5], repeat=3) if f != (1, 1, 1)],
+        ),
+        Mistake(
+            "variance-precision-swapped",
+            "Something is upside down. A wide prior is a weak belief: it should make the penalty "
+            "count for less beside the loss.",
+            lambda s, n: _conventions(1 / s, n),
+            lambda s, n: (1 / s**2, 1 / s**2, 1 / (2 * n * s**2)),
+            lambda s, n: (s**2, s**2, s**2 / (2 * n)),
+        ),
+        Mistake(
+            "sum-vs-mean",
+            "Look at where ℓ goes. Only one of the three objectives averages the loss, and "
+            "whatever is done to the loss must be done to the penalty.",
+            lambda s, n: _times(1, 1, n)(s, n),
+            lambda s, n: _times(1, 1, 2 * n)(s, n),
+            lambda s, n: _times(1, 1, n**2)(s, n),
+            lambda s, n: _times(1, n, 1)(s, n),
+            lambda s, n: _times(1, 1 / n, 1)(s, n),
+        ),
+        Mistake(
+            "scale-not-squared",
+            "Here s is a standard deviation, and the Gaussian's exponent has the variance in it.",
+            lambda s, n: _conventions(np.sqrt(s), n),
+        ),
+    ],
+)
+
+
+def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for labels, features, s in (
+        ([1, -1], 1, 3.0),
+        ([1, -1, 1], 2, 0.4),
+        ([-1, 1, -1, -1, 1], 3, 1.5),
+    ):
+        X = with_constant(rng.uniform(-2, 2, (len(labels), features)).round(1))
+        w = np.array([0.7, -1.2, 0.4, 0.9])[: features + 1]
+        yield {"w": w, "X": X, "y": np.array(labels), "s": s}
+
+
+def _gradient(w: Array, X: Array, y: Array, strength: float, free: int | None = -1) -> Array:
+    precision = np.full(len(w), strength)
+    if free is not None:
+        precision[free] = 0
+    return Penalised(BinaryObjective(X, y), precision).gradient(w)
+
+
+map_gradient = Formula(
+    id="7.2",
+    title="The gradient with a free intercept",
+    solution=lambda w, X, y, s: _gradient(w, X, y, 1 / s**2),
+    cases=_gradient_cases,
+    moral="The data pull the weights outwards, the prior pulls back, and the mode is the truce.",
+    hints=[
+        "The gradient of a sum is the sum of the gradients. The loss's is as in lesson 4.",
+        "Write the penalty as a sum over the weights that have a prior. What is its derivative in "
+        "one of those? And in the weight that does not appear in it?",
+    ],
+    mistakes=[
+        Mistake(
+            "penalty-sign",
+            "The loss and the penalty have opposite signs here. Both are to be minimised, and a "
+            "step against the penalty's gradient must lead towards zero.",
+            lambda w, X, y, s: _gradient(w, X, y, -1 / s**2),
+            lambda w, X, y, s: -_gradient(w, X, y, -1 / s**2),
+        ),
+        Mistake(
+            "intercept-penalised",
+            "The intercept is being pulled towards zero. It is the last weight, and it is free.",
+            lambda w, X, y, s: _gradient(w, X, y, 1 / s**2, free=None),
+            lambda w, X, y, s: _gradient(w, X, y, 1 / s**2, free=0),
+        ),
+        Mistake(
+            "scale-as-strength",
+            "The argument s is the prior's standard deviation. Convert it to a strength first.",
+            lambda w, X, y, s: _gradient(w, X, y, s),
+            lambda w, X, y, s: _gradient(w, X, y, s**2),
+            lambda w, X, y, s: _gradient(w, X, y, 1 / s),
+        ),
+        Mistake(
+            "half-dropped",
+            "The penalty's part is out by a factor of 2. The penalty has a ½, and differentiating "
+            "a square brings down a 2.",
+            lambda w, X, y, s: _gradient(w, X, y, 2 / s**2),
+            lambda w, X, y, s: _gradient(w, X, y, 0.5 / s**2),
+        ),
+        Mistake(
+            "ascent-descent-swapped",
+            "This is the gradient of the log-posterior, which is maximised. The task asks for that "
+            "of the function to be minimised.",
+            lambda w, X, y, s: -_gradient(w, X, y, 1 / s**2),
+        ),
+        Mistake(
+            "mean-not-sum",
+            "The loss is averaged over the objects, which makes the prior ℓ times too strong.",
+            lambda w, X, y, s: _gradient(w, X, y, len(y) / s**2) / len(y),
+        ),
+    ],
+)
+
+
+def _sample_cases(rng: np.random.Generator) -> Iterator[Case]:
+    # The steepest slope has either sign, and belongs to different columns.
+    for X, y in [
+        ([[2.0], [0.5], [1.0]], [1, 1, -1]),
+        ([[1.0, -2.0], [0.5, 3.0], [2.0, -0.4]], [1, -1, 1]),
+        ([[3.0, 1.0, 0.2], [-1.0, 2.0, 1.0], [0.6, 0.5, -1.0], [-2.0, 0.0, 0.3]], [1, -1, -1, -1]),
+    ]:
+        yield {"X": np.array(X), "y": np.array(y)}
+
+
+def _slopes(X: Array, y: Array) -> Array:
+    """The gradient of the loss at w = 0."""
+    return BinaryObjective(X, y).gradient(np.zeros(X.shape[1]))
+
+
+zeroing_strength = Formula(
+    id="7.3",
+    title="When is every weight zero?",
+    solution=lambda X, y: np.abs(_slopes(X, y)).max(),
+    cases=_sample_cases,
+    moral="A weight stays at zero for as long as the data pull on it with a force of at most λ.",
+    hints=[
+        "Begin with the gradient of the loss alone at w = 0, where all the margins are zero.",
+        "Move one weight by a small ε, in either direction. What can the loss gain, and what does "
+        "the penalty charge?",
+        "Zero is a minimum when no weight has a move that pays.",
+    ],
+    mistakes=[
+        Mistake(
+            "derivative-at-kink",
+            "At zero |w| has no derivative to put in an equation: its slope is +1 on one side and "
+            "−1 on the other. A weight may leave zero in either direction, so examine both.",
+            lambda X, y: _slopes(X, y).max(),
+            lambda X, y: (-_slopes(X, y)).max(),
+            lambda X, y: max(_slopes(X, y).max(), 0),
+            lambda X, y: max((-_slopes(X, y)).max(), 0),
+            lambda X, y: 0.0,
+        ),
+        Mistake(
+            "half-dropped",
+            "This is twice too large. What is the slope of one object's loss at a margin of zero?",
+            lambda X, y: 2 * np.abs(_slopes(X, y)).max(),
+        ),
+        Mistake(
+            "slopes-combined",
+            "The weights' slopes should not be pooled. Each weight pays its own penalty, and one "
+            "that can escape is enough to spoil w = 0.",
+            lambda X, y: np.linalg.norm(_slopes(X, y)),
+            lambda X, y: np.abs(_slopes(X, y)).sum(),
+            lambda X, y: np.abs(_slopes(X, y)).min(),
+        ),
+        Mistake(
+            "mean-not-sum",
+            "This is the threshold for the mean loss. Ours is the sum over the objects.",
+            lambda X, y: np.abs(_slopes(X, y)).max() / len(y),
+        ),
+    ],
+)
+
+dropped_term = Choice(
+    id="7.4",
+    title="The term that we dropped",
+    solution="c",
+    moral="What is a constant to the weights can be an objective for the prior.",
+    hints=[
+        "The posterior must integrate to 1 over w. What does that make the denominator?",
+        "Write p(Xˡ) as an integral. Which letters are left once the integral has been taken?",
+    ],
+    mistakes=[
+        Mistake(
+            "constant-in-hyperparameters-too",
+            "It is the number that makes likelihood × prior integrate to 1. Would the same number "
+            "serve if you changed the prior?",
+            "a",
+        ),
+        Mistake(
+            "dropping-is-approximation",
+            "Nothing was approximated. It is p(Xˡ | w) that depends on w, and this is another "
+            "quantity.",
+            "b",
+        ),
+        Mistake(
+            "observed-means-certain",
+            "It measures how likely the model thought this sample before seeing it. Observing the "
+            "sample does not change that forecast.",
+            "d",
+        ),
+    ],
+)
+
+
+def _copy_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for s, k in (3.0, 2), (0.4, 3), (1.5, 7):
+        yield {"s": s, "k": k}
+
+
+copies = Formula(
+    id="7.5",
+    title="Copies of a feature",
+    solution=lambda s, k: (s * np.sqrt(k), s),
+    cases=_copy_cases,
+    moral="L2 rewards spreading a weight over copies; L1 is indifferent to it.",
+    hints=[
+        "The scores depend only on the sum v of the copies' weights.",
+        "For a given v, which way of sharing it pays the least penalty, and how much is that?",
+        "Write that least penalty as the penalty of one weight v, and read off the scale.",
+    ],
+    mistakes=[
+        Mistake(
+            "variance-returned",
+            "The Gaussian's scale is a standard deviation, and k has entered as it would in a "
+            "variance.",
+            lambda s, k: (s * k, s),
+            lambda s, k: (s**2 * k, s),
+        ),
+        Mistake(
+            "priors-treated-alike",
+            "The two penalties respond differently to sharing. Split a weight of 1 into two "
+            "halves, and work out what each penalty charges before and after.",
+            lambda s, k: (s * np.sqrt(k), s * np.sqrt(k)),
+            lambda s, k: (s * np.sqrt(k), s * k),
+            lambda s, k: (s * k, s * k),
+            lambda s, k: (s, s),
+        ),
+        Mistake(
+            "weight-not-shared",
+            "More copies do not mean more to pay. They share the weight that a single copy would "
+            "carry; they do not each carry all of it.",
+            lambda s, k: (s / np.sqrt(k), s / k),
+            lambda s, k: (s / np.sqrt(k), s),
+        ),
+    ],
+)
+
+EXERCISES = [conventions, map_gradient, zeroing_strength, dropped_term, copies]

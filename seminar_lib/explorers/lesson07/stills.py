@@ -1,0 +1,52 @@
+"""Pictures without controls."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.fitting import regularisation_path
+
+from ..engine import Still, legend, log_steps, still
+from ..engine.style import AMBER, GREEN, INK, PALE
+from .fits import prior_of
+
+
+def mode_and_mean(w: Array, density: Array) -> Still:
+    """A posterior density of one weight on an even grid, with its mode and its mean."""
+
+    def draw(figure: Figure) -> None:
+        figure.subplots_adjust(bottom=0.28, top=0.96)
+        ax = figure.subplots()
+        ax.set(xlim=(-3, 4), ylim=(0, 1.1 * density.max()), xlabel="$w$", ylabel="density")
+        (line,) = ax.plot(w, density, color=GREEN)
+        entries = {
+            "posterior": line,
+            "w > 0": ax.fill_between(w[w >= 0], density[w >= 0], color=GREEN, alpha=0.15, lw=0),
+            "mode": ax.axvline(w[density.argmax()], color=INK, lw=1.5),
+            "mean": ax.axvline(np.average(w, weights=density), color=AMBER, ls="--"),
+        }
+        legend(figure, entries)
+
+    alt = "A density with a sharp peak at zero, and more of its area to the right than to the left."
+    return still(draw, alt, height=250)
+
+
+def tumour_paths(X: Array, y: Array) -> Still:
+    """The weights of standardised features against λ, under each prior."""
+    strengths = log_steps(1, 1000, per_decade=12)[::-1]
+
+    def draw(figure: Figure) -> None:
+        figure.subplots_adjust(bottom=0.15)
+        for ax, family in zip(figure.subplots(1, 2), ["Gaussian", "Laplace"], strict=True):
+            fits = regularisation_path(X, y, [prior_of(family, each) for each in strengths])
+            ax.axhline(0, color=PALE, lw=1)
+            ax.plot(strengths, [fit.weights[:-1] for fit in fits], color=GREEN, lw=1.1)
+            ax.set(xscale="log", ylim=(-1.2, 3.2), title=f"{family} prior")
+            ax.set(xlabel="strength $\\lambda$", ylabel="weight")
+
+    return still(
+        draw,
+        "Thirty weights against the strength of the prior. Under the Gaussian prior they shrink "
+        "together; under the Laplace prior they reach zero one after another.",
+        height=310,
+    )

@@ -45,6 +45,12 @@ def lab(arguments: argparse.Namespace) -> None:
     LabApp.launch_instance(options)
 
 
+def compare(arguments: argparse.Namespace) -> None:
+    from .comparison import command  # Slow to import, and the other commands do not need it.
+
+    command.compare(arguments.quick, arguments.seed, arguments.output)
+
+
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser("seminar", description="A course on linear classification.")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
@@ -59,6 +65,13 @@ def parser() -> argparse.ArgumentParser:
     copying = commands.add_parser("copy", help="copy the lessons and exercises into a folder")
     copying.add_argument("folder", type=Path, help=folder)
     copying.set_defaults(run=copy)
+
+    comparing = commands.add_parser("compare", help="rerun the paper's Table 1")
+    comparing.add_argument("--quick", action="store_true", help="fewer splits and settings")
+    comparing.add_argument("--seed", type=int, default=0, help="the seed of the splits (0)")
+    results = "the CSV to write or resume (comparison-full-SEED.csv or comparison-quick-SEED.csv)"
+    comparing.add_argument("--output", type=Path, metavar="FILE", help=results)
+    comparing.set_defaults(run=compare)
 
     for command in (opening, copying):
         command.add_argument("--solutions", action="store_true", help="copy the solutions too")

@@ -16,6 +16,7 @@ MAY_IMPORT = {
     "maths": {"numpy", "scipy"},
     "data": {"numpy", "scipy", "sklearn", "pandas", "openpyxl", "pooch"},
     "models": {"maths", "numpy", "scipy", "sklearn"},
+    "comparison": {*OURS, "numpy", "scipy", "sklearn", "pandas", "joblib", "threadpoolctl", "tqdm"},
     "checks": {*OURS, "numpy", "scipy", "sklearn", "pandas", "IPython"},
 }
 

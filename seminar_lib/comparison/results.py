@@ -1,0 +1,123 @@
+"""The CSV of results. It is also the record from which an interrupted run resumes."""
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from seminar_lib.comparison.methods import METHODS, settings
+from seminar_lib.comparison.protocol import Protocol
+
+FORMAT = 1
+RECORDED = Path(__file__).with_name("recorded.csv")
+COLUMNS = {
+    "format": int,
+    "protocol": str,
+    "seed": int,
+    "fingerprint": str,
+    "task": str,
+    "split": int,
+    "method": str,
+    "width": float,
+    "C": float,
+    "chosen": bool,
+    "train_rows": int,
+    "validation_mistakes": int,
+    "test_rows": int,
+    "test_mistakes": int,
+    "log_loss": float,
+    "log_evidence": float,
+    "kept": int,
+    "validation_seconds": float,
+    "fit_seconds": float,
+    "test_seconds": float,
+    "validation_warnings": str,
+    "warnings": str,
+}
+MAY_BE_BLANK = ("width", "C", "log_loss", "log_evidence")
+HEADER = (",".join(COLUMNS) + "\n").encode()
+
+
+class ResultsError(Exception):
+    """The file cannot be resumed, and has been left alone."""
+
+
+def recorded() -> pd.DataFrame:
+    """The full run that ships with the course, as `seminar compare` wrote it."""
+    return _parse(RECORDED.read_bytes())
+
+
+def _parse(content: bytes) -> pd.DataFrame:
+    blanks = {column: [""] for column in MAY_BE_BLANK}
+    return pd.read_csv(io.BytesIO(content), dtype=COLUMNS, keep_default_na=False, na_values=blanks)
+
+
+class ResultsFile:
+    """A file that only grows, a whole split at a time, under one protocol and one set of data."""
+
+    def __init__(self, path: Path, protocol: Protocol, fingerprints: Mapping[str, str]) -> None:
+        self.path, self.protocol, self.fingerprints = path, protocol, fingerprints
+        self.content = self._read()
+        if self.content is None:
+            self._write(HEADER)  # if the folder cannot be written to, say so before any work
+        else:
+            self._check(self.content)
+
+    def table(self) -> pd.DataFrame:
+        """Every row so far, in the order of the tasks and their splits."""
+        table = _parse(self.content or HEADER)
+        position = table.task.map({task: n for n, task in enumerate(self.fingerprints)})
+        return table.loc[table.assign(task=position).sort_values(["task", "split"]).index]
+
+    def add(self, task: str, rows: pd.DataFrame) -> None:
+        """Store the rows of one split."""
+        rows = rows.assign(
+            format=FORMAT,
+            protocol=self.protocol.name,
+            seed=self.protocol.seed,
+            fingerprint=self.fingerprints[task],
+            task=task,
+        )[list(COLUMNS)].round(5)
+        text = rows.to_csv(header=False, index=False, float_format="%g", lineterminator="\n")
+        self._write((self.content or HEADER) + text.encode())
+
+    def _read(self) -> bytes | None:
+        return self.path.read_bytes() if self.path.exists() else None
+
+    def _write(self, content: bytes) -> None:
+        if self._read() != self.content:
+            raise self._refusal("was changed by something else during the run")
+        # Renaming is atomic, so no interruption can leave half a split behind.
+        target = self.path.resolve()
+        with TemporaryDirectory(dir=target.parent) as folder:
+            draft = Path(folder) / target.name
+            draft.write_bytes(content)
+            draft.replace(target)
+        self.content = content
+
+    def _check(self, content: bytes) -> None:
+        foreign = f"is not a results file of format {FORMAT}"
+        if not content.startswith(HEADER):
+            raise self._refusal(foreign)
+        try:
+            table = _parse(content)
+        except ValueError:
+            raise self._refusal("is damaged") from None
+        if (table.format != FORMAT).any():
+            raise self._refusal(foreign)
+        for name, seed in set(zip(table.protocol, table.seed, strict=True)):
+            if (name, seed) != (self.protocol.name, self.protocol.seed):
+                raise self._refusal(f"holds a {name} run with seed {seed}")
+        if (table.fingerprint != table.task.map(self.fingerprints)).any():
+            raise self._refusal("was made from other data or other settings")
+        methods = [method for method in METHODS for _ in settings(method, self.protocol)]
+        splits = table.groupby(["task", "split"]).method
+        if not content.endswith(b"\n") or any(list(found) != methods for _, found in splits):
+            raise self._refusal("is damaged")
+
+    def _refusal(self, reason: str) -> ResultsError:
+        return ResultsError(
+            f"{self.path} {reason}, and has been left as it is. Name another file with --output."
+        )

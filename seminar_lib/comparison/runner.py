@@ -1,0 +1,59 @@
+"""Run the splits that a results file still lacks, on every core."""
+
+import signal
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from seminar_lib.comparison.evaluation import evaluate_split
+from seminar_lib.comparison.protocol import Protocol
+from seminar_lib.comparison.results import ResultsFile
+from seminar_lib.data.sample import Sample
+
+
+def run(tasks: Mapping[str, Sample], protocol: Protocol, path: Path) -> pd.DataFrame:
+    """Complete the file at `path`, and return all its rows."""
+    fingerprints = {task: protocol.fingerprint(*sample) for task, sample in tasks.items()}
+    file = ResultsFile(path, protocol, fingerprints)
+    done = set(file.table()[["task", "split"]].itertuples(index=False))
+    every = [(task, split) for split in range(2 * protocol.repeats) for task in tasks]
+    jobs = [
+        delayed(_evaluate)(task, tasks[task], split, protocol)
+        for task, split in every
+        if (task, split) not in done
+    ]
+    with (
+        tqdm(total=len(every), initial=len(done), unit="split", leave=False) as progress,
+        _in_parallel(jobs) as finished,
+    ):
+        for task, rows in finished:
+            file.add(task, rows)
+            progress.update()
+    return file.table()
+
+
+def _evaluate(
+    task: str, sample: Sample, split: int, protocol: Protocol
+) -> tuple[str, pd.DataFrame]:
+    return task, evaluate_split(*sample, split, protocol)
+
+
+@contextmanager
+def _in_parallel(jobs: list[object]) -> Iterator[Iterator[tuple[str, pd.DataFrame]]]:
+    """The jobs' results as they finish. Leaving early stops the workers without a word."""
+    # Ctrl-C reaches the workers too, and each would print a traceback. So they start deaf to it.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        finished = Parallel(n_jobs=-1, batch_size=1, return_as="generator_unordered")(jobs)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    try:
+        yield finished
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib would list the cancelled jobs
+            finished.close()

@@ -9,7 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.metrics.pairwise import rbf_kernel
 
+import seminar_lib as ours
 from seminar_lib.data.known_odds import through_origin, wave
+from seminar_lib.data.separable import eight_points
 from seminar_lib.explorers.lesson07 import LikelihoodTimesPrior, Paths
 from seminar_lib.explorers.lesson07.paths import BASES, DATA, FLOOR, PLAIN, STRENGTHS, TWICE
 from seminar_lib.maths.bases import with_constant
@@ -80,8 +82,17 @@ def test_the_norm_diverges_and_the_limit_depends_on_the_intercept():
         weights = result.path.weights[: STRENGTHS.index(0.01)]
         assert result.limit == pytest.approx(own, abs=1e-5)
         assert (np.diff(np.linalg.norm(weights, axis=1)) < -0.2).all()
-        assert (np.diff(angle(weights, own)) > 0).all()
         assert angle(weights[0], own) < 4 < 7 < angle(weights[0], other)
+    assert (np.diff(angle(weights, inside)) > 0).all()
+
+
+def test_with_a_free_intercept_the_path_strays_before_it_closes_in_on_the_svm():
+    priors = [ours.Gaussian(10.0**power) for power in (1, 3, 6, 12)]
+    fits = [ours.LogisticRegression(prior).fit(*eight_points()) for prior in priors]
+    near, strayed, closer, closest = (
+        angle(np.append(fit.coef_, fit.intercept_), [0.5, 0.5, -0.5]) for fit in fits
+    )
+    assert strayed > near > closer > closest
 
 
 def test_the_held_out_loss_is_a_valley_and_agrees_with_scikit_learn():

@@ -49,7 +49,8 @@ LOG_AREAS = np.log(np.outer(np.cosh(_AXIS), np.cosh(_AXIS))).ravel()
 @cache
 def _losses(size: int) -> tuple[Array, Array]:
     """Q(w) on the picture's grid, and at the nodes."""
-    margins = BinaryObjective(*through_origin(size)).margins
+    X, y = through_origin(size)
+    margins = BinaryObjective(X, y.astype(float)).margins
     in_view, at_nodes = (logistic_loss(margins(w)).sum(axis=1) for w in (VIEW.points, NODES))
     return in_view, at_nodes
 
@@ -104,7 +105,7 @@ class LikelihoodTimesPrior(Explorer[Product]):
 
     def draw(self, figure: Figure) -> None:
         grid = figure.add_gridspec(1, 2, width_ratios=[3.2, 1], wspace=0.11, left=0.05, right=0.995)
-        maps = np.ravel(grid[0].subgridspec(1, 3, wspace=0.1).subplots(sharey=True))
+        maps: Any = grid[0].subgridspec(1, 3, wspace=0.1).subplots(sharey=True)
         data = figure.add_subplot(grid[1])
         for ax, title in zip(maps, ["Likelihood", "× prior", "∝ posterior"], strict=True):
             VIEW.frame(ax, "$w_1$", "$w_2$" if ax is maps[0] else "")

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
+  - beautifulsoup4>=4.12
   - contourpy>=1.2
   - ipywidgets>=8.1
   - joblib>=1.4

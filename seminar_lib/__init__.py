@@ -1,6 +1,7 @@
 """The helper library of the course on linear classification."""
 
 from .checks import check, hint, progress
+from .data.tables import TableError, TableWarning, read_table
 from .maths.bases import RBF, Polynomial
 from .maths.evidence import NoExpansionError
 from .maths.priors import Gaussian, Laplace
@@ -41,10 +42,13 @@ __all__ = [
     "QuadraticDiscriminant",
     "SeparationWarning",
     "SingularCovarianceWarning",
+    "TableError",
+    "TableWarning",
     "VariationalRVM",
     "ZeroModelWarning",
     "check",
     "detect_separation",
     "hint",
     "progress",
+    "read_table",
 ]

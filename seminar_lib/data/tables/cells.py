@@ -1,0 +1,53 @@
+"""What one cell can be: a number, a date, a gap or a spreadsheet's error."""
+
+import re
+import unicodedata
+
+# Text, or a fraction that a workbook stores as a number and so needs no decimal mark.
+Cell = str | float
+
+GAPS = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#Н/Д", "н/д", "Н/Д")
+_FOLDED_GAPS = {"", *(gap.casefold() for gap in GAPS)}
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_UNIT = "[%$€£¥₽]"
+
+
+def _number(point: str, group: str) -> re.Pattern[str]:
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+)"
+    digits = rf"(?:{whole}(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:[eEЕе][-+−]?[0-9]+)?"
+    return re.compile(rf"[-+−–]?(?:{digits}(?: ?{_UNIT})?|{_UNIT} ?[-−]?{digits})")
+
+
+NUMBER = {".": _number(".", ","), ",": _number(",", ".")}  # by decimal mark
+UNIT = re.compile(_UNIT)
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M| ?Z| ?UTC| ?[-+]\d\d:?\d\d)?"
+_MONTH = (
+    "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+    r"|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)[^\W\d]{0,6}\.?"
+)
+_DAY = (
+    r"\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:\d\d){1,2}"
+    rf"|\d\d?[-. ]{_MONTH}[-. ]\d{{2,4}}(?: г\.)?|{_MONTH} \d\d?, \d{{4}}"
+)
+DATE = re.compile(rf"(?:{_DAY})(?:,?[ T]{_TIME})?|{_TIME}", re.IGNORECASE)
+# #DIV/0!, #ЗНАЧ!, #NAME?, a column too narrow for its number, or a formula never calculated.
+BROKEN = re.compile(r"#[A-ZА-Я/0]+[!?]|#{3,}|=.*[\w)\"].*")
+
+
+def tidy(text: str) -> str:
+    """Without stray spaces of any kind, and with one spelling of each accented letter."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
+
+
+def is_number(cell: Cell) -> bool:
+    """Under either decimal mark."""
+    return not isinstance(cell, str) or bool(
+        NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell)
+    )
+
+
+def is_gap(cell: Cell) -> bool:
+    """Among numbers, where 'na' cannot be a name."""
+    return isinstance(cell, str) and cell.casefold() in _FOLDED_GAPS

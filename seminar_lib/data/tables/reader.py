@@ -1,0 +1,118 @@
+"""`read_table`: the steps, in order."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .columns import read_column
+from .features import as_feature
+from .files import Source, read_grid
+from .labels import as_labels
+from .layout import Body, find_body
+from .messages import Notes, TableError, TableWarning, listing, quote, rows
+from .numerals import file_mark
+from .options import Column, Options, find_column
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A table as its file has it. Impute, encode and scale inside each fold, not before."""
+
+    X: pd.DataFrame  # (ℓ, n): float64 or categorical columns, NaN where a value is missing
+    y: np.ndarray  # (ℓ,): integers or strings
+    feature_names: list[str]
+    label: str  # the name of the column that y came from
+    columns: list[str]  # every column of the file, in order
+    notes: list[str]  # what was skipped, merged or left out
+
+
+def read_table(
+    path: Source,
+    label: Column | None = None,
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    sheet: str | int | None = None,
+    header: int | str | None = "auto",
+    skip: Sequence[int] = (),
+    missing: Sequence[str] | None = None,
+    drop: Sequence[Column] = (),
+    keep: Sequence[Column] = (),
+    categorical: Sequence[Column] = (),
+) -> Table:
+    """Read a CSV, TSV or xlsx file with one object in each row.
+
+    Columns are given by name or by position from 0. Rows count from 1, as the file shows them.
+    A keyword is needed only when a `TableError` or a `TableWarning` asks for it.
+
+    path: a path, or a binary file object.
+    label: the column of classes; by default the last that is not dropped.
+    encoding, separator, decimal: how the text is written, such as "cp1251", ";" and ",".
+    sheet: the name or position of a workbook's sheet.
+    header: the row that names the columns, or None if no row does.
+    skip: rows to leave out.
+    missing: what marks a missing value. In text columns it replaces "?", "NA" and the like.
+    drop: columns to leave out.
+    keep: columns to use as they are, though they look like identifiers or mix letter cases.
+    categorical: columns to read as categories, though they hold numbers or dates.
+    """
+    options = Options(
+        encoding, separator, decimal, sheet, header, skip, missing, drop, keep, categorical
+    )
+    notes = Notes()
+    table = _interpret(
+        find_body(read_grid(path, options, notes), options, notes), label, options, notes
+    )
+    for sentence in notes.urgent:
+        warnings.warn(sentence, TableWarning, stacklevel=2)
+    return table
+
+
+def column_names(path: Source, **keywords: Any) -> list[str]:
+    """The file's columns, whatever their cells hold. The keywords are those of `read_table`."""
+    options, notes = Options(**keywords), Notes()
+    return list(find_body(read_grid(path, options, notes), options, notes).cells.columns)
+
+
+def _interpret(body: Body, label: Column | None, options: Options, notes: Notes) -> Table:
+    names = list(body.cells.columns)
+    options = replace(
+        options,
+        drop=[find_column(column, names) for column in options.drop],
+        keep=[find_column(column, names) for column in options.keep],
+        categorical=[find_column(column, names) for column in options.categorical],
+    )
+    cells = body.cells.drop(columns=options.drop)
+    if options.drop:
+        notes.add(f"Left out as asked: {listing(options.drop, 40)}.")
+    if cells.shape[1] < 2:
+        raise TableError(f"A table needs a feature and a label, but has {cells.shape[1]} column.")
+    label = cells.columns[-1] if label is None else find_column(label, names)
+    if label in options.drop:
+        raise TableError(f"Column {quote(label)} is the label, so take it out of drop.")
+    mark = options.decimal or file_mark(cells, body.separator)
+
+    def values_of(column: pd.Series) -> pd.Series:
+        return read_column(column, column.name in options.categorical, mark, options, notes)
+
+    labels = values_of(cells[label])
+    y = as_labels(labels, label, cells, options, notes)
+    if len(unlabelled := cells.index.difference(labels.index)):
+        notes.warn(f"Left out for want of a label in column {quote(label)}: {rows(unlabelled)}.")
+    features = {}
+    for name in cells.columns.drop(label):
+        values = values_of(cells[name].loc[labels.index])
+        feature = as_feature(values, name, name == names[0], name in body.unnamed, options, notes)
+        if feature is not None:
+            features[name] = feature.reindex(labels.index)
+            if len(gaps := labels.index.difference(feature.index)):
+                notes.add(f"Column {quote(name)} has no value in {rows(gaps)}.")
+    if not features:
+        raise TableError(" ".join(["No feature is left.", *notes.urgent]))
+    X = pd.DataFrame(features).reset_index(drop=True)
+    return Table(X, y, list(features), label, names, notes.every)

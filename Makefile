@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint notebooks bench
+.PHONY: lab test lint notebooks site bench
 
 lab: .venv/course
 	$(BIN)/seminar lab $(ARGS)
@@ -18,7 +18,10 @@ lint: .venv/test .venv/lint
 notebooks: .venv/test
 	$(BIN)/python -m tools.build $(ARGS)
 
-bench: .venv/test
+site: .venv/site
+	$(BIN)/python -m tools.site $(ARGS)
+
+bench: .venv/test .venv/bench
 	$(BIN)/python -m benchmarks.frames
 	$(BIN)/python -m benchmarks.fits
 
@@ -29,6 +32,6 @@ bench: .venv/test
 	$(BIN)/python -m pip install --editable .
 	touch $@
 
-.venv/test .venv/lint: .venv/course
+.venv/test .venv/lint .venv/site .venv/grading .venv/bench: .venv/course
 	$(BIN)/python -m pip install --editable ".[$(@F)]"
 	touch $@

@@ -21,6 +21,7 @@ dependencies:
   - scipy>=1.13
   - threadpoolctl>=3.1
   - tqdm>=4.66
+  - voila>=0.5.8
   # For the tests and for building the notebooks.
   - hypothesis>=6.100
   - jupytext>=1.16

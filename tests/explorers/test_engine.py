@@ -1,4 +1,7 @@
+import weakref
 from io import BytesIO
+from itertools import count
+from types import SimpleNamespace
 
 import matplotlib as mpl
 import numpy as np
@@ -7,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from ipywidgets.widgets import widget as widget_module
 from matplotlib.artist import Artist
 from PIL import Image
 
@@ -22,11 +26,13 @@ from seminar_lib.explorers.engine import (
     Slider,
     StraightLine,
     Switch,
+    lifetime,
     log_steps,
     signed,
     steps,
 )
 from seminar_lib.explorers.engine.canvas import Canvas
+from seminar_lib.explorers.lesson00 import FirstLine
 
 PLANE = Plane((-3, 3), (-3, 3))
 
@@ -187,3 +193,44 @@ def test_slider_values_are_round_numbers():
     assert steps(-0.2, 0.3, 0.1) == [-0.2, -0.1, 0, 0.1, 0.2, 0.3]
     assert log_steps(0.1, 10, per_decade=2) == [0.1, 0.32, 1, 3.2, 10]
     assert (signed(-0.001), signed(-1.5, ".1f")) == ("0.00", "−1.5")
+
+
+@pytest.fixture
+def run_cell(monkeypatch):
+    """Pretend that JupyterLab is running the named cell, each time as a new request."""
+    runs = count()
+
+    def run(cell):
+        request = {"metadata": {"cellId": cell}, "header": {"msg_id": str(next(runs))}}
+        monkeypatch.setattr(lifetime, "get_ipython", lambda: SimpleNamespace(parent_header=request))
+
+    monkeypatch.setattr(lifetime, "_owners", {})
+    return run
+
+
+def test_rerunning_a_cell_frees_its_figure_and_widgets_and_no_other_cells(run_cell):
+    run_cell("other")
+    other = FirstLine()
+    run_cell("mine")
+    first, sibling = FirstLine(), FirstLine()
+    figure, n_widgets = weakref.ref(first.canvas.figure), len(widget_module._instances)
+    panels = other.panel, sibling.panel
+    assert all(panel.comm for panel in panels)
+    run_cell("mine")
+    FirstLine(), FirstLine()
+    assert figure() is None and len(widget_module._instances) == n_widgets
+    assert [panel.comm is None for panel in panels] == [False, True]
+
+
+def test_a_closed_explorer_comes_back_as_it_was():
+    explorer = FirstLine(angle=30)
+    frame = explorer.picture.frame
+    explorer.close()
+    explorer.close()
+    assert explorer.picture.frame == frame and explorer.panel.comm
+    explorer.widgets["angle"].value = 60
+    assert explorer.picture.frame == FirstLine(angle=60).picture.frame
+    explorer.close()
+    explorer.reset()
+    assert explorer.values == FirstLine().values
+    assert not hasattr(explorer, "nonsense")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from IPython.display import display
 from matplotlib.figure import Figure
@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from .artists import Handle
 from .canvas import Canvas
 from .controls import Control, Preset
+from .lifetime import close_on_rerun, close_widget
 from .panel import Panel, caption
 from .picture import Picture
 from .still import Still
@@ -50,6 +51,13 @@ class Explorer(ABC, Generic[Result]):
         """What the picture shows, in a sentence of plain text."""
 
     def __init__(self, preset: str | None = None, /, **values: Any) -> None:
+        self._build()
+        self._start = self.values
+        self.set(**(self._preset(preset) if preset else {}) | values)
+
+    def _build(self) -> None:
+        close_on_rerun(self.close)
+        before = set(vars(self))
         self.canvas = Canvas()
         with course_style():
             self.draw(self.canvas.figure)
@@ -60,13 +68,28 @@ class Explorer(ABC, Generic[Result]):
         self.panel = Panel(
             self.question, actions | {"Reset": self.reset}, self.widgets.values(), self.picture
         )
-        self._start = self.values
         self._setting = False
-        self.set(**(self._preset(preset) if preset else {}) | values)
         for widget in self.widgets.values():
             widget.observe(self._refresh, "value")
         self.picture.observe(self._refresh, "density")
         self.picture.on_msg(self._on_drag)
+        self._parts = set(vars(self)) - before - {"_parts"}
+
+    def close(self) -> None:
+        """Free the figure and the widgets. The page keeps the still; further use rebuilds them."""
+        if "panel" in vars(self):
+            self._closed_at = self.values
+            close_widget(self.panel)
+            for name in self._parts:
+                delattr(self, name)
+
+    if not TYPE_CHECKING:  # A type checker would take it to allow any attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            if "panel" not in vars(self) and name in vars(self).get("_parts", ()):
+                self._build()
+                self.set(**self._closed_at)
+            return object.__getattribute__(self, name)
 
     @property
     def values(self) -> dict[str, Any]:
@@ -147,6 +170,7 @@ class Explorer(ABC, Generic[Result]):
             self.picture.send("ready")
 
     def _ipython_display_(self) -> None:
+        close_on_rerun(self.close)
         display(Still(self.canvas.png(), self.alt))
         display(caption(self.question, self.readout(self.result)), raw=True)
         display(self.panel)

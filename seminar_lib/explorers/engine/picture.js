@@ -53,6 +53,18 @@ function reportDrags(model, image) {
   image.addEventListener("touchstart", (event) => held >= 0 && event.preventDefault());
 }
 
+// Frames should have about as many pixels as the picture covers, on a projector too.
+function reportDensity(model, image, signal) {
+  const report = () => {
+    const scale = image.getBoundingClientRect().width / model.get("size")[0] || 1;
+    const wanted = Math.ceil(2 * scale * window.devicePixelRatio - 0.05) / 2;
+    model.set("density", Math.min(2, Math.max(1, wanted)));
+    model.save_changes();
+  };
+  window.addEventListener("resize", report, { signal });
+  report();
+}
+
 function render({ model, el }) {
   const image = document.createElement("img");
   [image.width, image.height] = model.get("size");
@@ -62,9 +74,12 @@ function render({ model, el }) {
   el.append(image);
   showFrames(model, image);
   reportDrags(model, image);
-  model.set("density", Math.min(2, Math.max(1, Math.ceil(2 * window.devicePixelRatio) / 2)));
-  model.save_changes();
-  return () => URL.revokeObjectURL(image.src);
+  const listening = new AbortController();
+  reportDensity(model, image, listening.signal);
+  return () => {
+    listening.abort();
+    URL.revokeObjectURL(image.src);
+  };
 }
 
 export default { render };

@@ -1,0 +1,40 @@
+"""Frees what a cell showed when that cell is run again.
+
+ipywidgets keeps every widget until it is closed, and IPython keeps every cell's result. Without
+this, each rerun would leave a whole figure behind.
+"""
+
+import gc
+from collections.abc import Callable
+
+from IPython import get_ipython
+from ipywidgets import Widget
+
+# For each thing's `close`: the cell that last used the thing, and which run of that cell it was.
+_owners: dict[Callable[[], None], tuple[str, str]] = {}
+
+
+def close_on_rerun(close: Callable[[], None]) -> None:
+    """Call `close` when a later run of the current cell registers something in its turn."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    cell = request.get("metadata", {}).get("cellId")
+    if cell is None:  # No kernel, a widget's callback, or a front end that does not name cells.
+        return
+    run = request["header"]["msg_id"]
+    _owners[close] = cell, run
+    stale = [each for each, owner in _owners.items() if owner[0] == cell and owner[1] != run]
+    for each in stale:
+        del _owners[each]
+        each()
+    if stale:
+        gc.collect()  # A figure is full of cycles, which reference counting cannot free.
+
+
+def close_widget(widget: Widget) -> None:
+    """Close a widget with its children, its layout and its style, which `close` leaves open."""
+    for key in widget.keys:
+        value = getattr(widget, key)
+        for part in value if isinstance(value, tuple) else (value,):
+            if isinstance(part, Widget):
+                close_widget(part)
+    widget.close()

@@ -1,0 +1,480 @@
+"""Checks for lesson 9: the paper's full-matrix prior, and the true optimum."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+import scipy.linalg
+from numpy.linalg import inv
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.evidence import (
+    best_covariance,
+    clipped_direction,
+    fit_along,
+    quadratic_evidence,
+)
+from seminar_lib.maths.objectives import BinaryObjective, Penalised
+from seminar_lib.maths.optimisers import newton, trajectory
+
+from .engine import Case, Formula, Matching, Mistake
+
+# No Hessian commutes with its precision, or has its w as an eigenvector; q is 0.5 in the second.
+_PROBLEMS = [
+    ([1, -2], [[3, -1], [-1, 2]], [[2, 0.5], [0.5, 1]]),
+    ([0.5, -0.5], [[2, 0.5], [0.5, 1]], [[1, -0.4], [-0.4, 3]]),
+    (
+        [0.8, 1.5, -0.6],
+        [[4, 1, 0.5], [1, 2, -0.3], [0.5, -0.3, 1]],
+        [[1, 0.2, -0.4], [0.2, 0.7, 0.1], [-0.4, 0.1, 2]],
+    ),
+]
+
+
+def _problems() -> Iterator[list[Array]]:
+    """w, H and A."""
+    for problem in _PROBLEMS:
+        yield [np.array(part, dtype=float) for part in problem]
+
+
+def _stationary(w: Array, H: Array) -> Array:
+    return np.outer(w, w) - inv(H)
+
+
+def _clipped(w: Array, H: Array) -> Array:
+    u, d = clipped_direction(w, H)
+    return d * np.outer(u, u)
+
+
+def _m_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for w, H, A in _problems():
+        yield {"M": inv(inv(H) + inv(A)), "w": w, "H": H}
+
+
+def _precisions(M: Array, w: Array, H: Array) -> tuple[Array, Array]:
+    return inv(inv(M) - inv(H)), inv(_stationary(w, H))
+
+
+def _first(A: Callable[[Array, Array], Array]) -> Callable[..., tuple[Array, Array]]:
+    """A wrong A(M, H), with the right stationary point."""
+    return lambda M, w, H: (A(M, H), _precisions(M, w, H)[1])
+
+
+def _second(A: Callable[[Array, Array], Array]) -> Callable[..., tuple[Array, Array]]:
+    """The right A of M, with a wrong stationary point A(w, H)."""
+    return lambda M, w, H: (_precisions(M, w, H)[0], A(w, H))
+
+
+precisions = Formula(
+    id="9.1",
+    title="From M back to the penalty",
+    solution=_precisions,
+    cases=_m_cases,
+    moral="Covariances add: M⁻¹ is the prior's plus the likelihood's.",
+    hints=[
+        "Work with M⁻¹. The inverse of a product is the product of the inverses, in reverse order.",
+        "Multiply out the bracket in M⁻¹: two terms are left, and only one has A in it.",
+        "For the second matrix, put wwᵀ in the place of M⁻¹. To be rid of the inverses, try −H "
+        "plus a multiple of (Hw)(Hw)ᵀ.",
+    ],
+    mistakes=[
+        Mistake(
+            "a-vs-a-inverse",
+            "At least one of these is the covariance S = A⁻¹. The task asks for the precisions.",
+            lambda M, w, H: (inv(M) - inv(H), _stationary(w, H)),
+            _first(lambda M, H: inv(M) - inv(H)),
+            _second(_stationary),
+        ),
+        Mistake(
+            "matrices-commute",
+            "This would be right for numbers, but the factors are in the wrong order, and matrices "
+            "do not commute. A sign of it: your first matrix is not symmetric.",
+            _first(lambda M, H: H @ M @ inv(H - M)),
+            _first(lambda M, H: M @ H @ inv(H - M)),
+            _first(lambda M, H: inv(H - M) @ H @ M),
+            _first(lambda M, H: inv(H - M) @ M @ H),
+        ),
+        Mistake(
+            "inverted-term-by-term",
+            "The inverse of a difference is not the difference of the inverses, even for numbers.",
+            _first(lambda M, H: M - H),
+        ),
+        Mistake(
+            "inner-for-outer",
+            "wwᵀ is a matrix, np.outer(w, w). For a one-dimensional array, w @ w.T is a number.",
+            _second(lambda w, H: inv(w @ w - inv(H))),
+        ),
+    ],
+)
+
+
+def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for w, H, A in _problems():
+        yield {"A": A, "w": w, "H": H}
+
+
+def _in_m(A: Array, w: Array, H: Array) -> Array:
+    """∂f/∂M."""
+    return (inv(A) - _stationary(w, H)) / 2
+
+
+def _in_a(A: Array, w: Array, H: Array) -> Array:
+    """∂f/∂A."""
+    K = np.linalg.solve(H + A, H)
+    return K @ _in_m(A, w, H) @ K.T
+
+
+def _symmetric_part(G: Any, **_: Array) -> Array:
+    """A symmetric move sees no more, and differences taken entry by entry need not be symmetric."""
+    return (np.asarray(G) + np.transpose(G)) / 2
+
+
+merit_gradient = Formula(
+    id="9.2",
+    title="Check the paper's gradient",
+    solution=_in_a,
+    cases=_gradient_cases,
+    measure=_symmetric_part,
+    measured="the symmetric part of the matrix",
+    atol=1e-4,
+    moral="A few lines of differences can check any printed derivative, yours included.",
+    hints=[
+        "Write f as a function of A. Move one entry and its mirror image by ε/2 each, forwards and "
+        "backwards, and divide the difference by 2ε. A diagonal entry gets both halves.",
+        "For a formula, use the chain rule through M = H − H(H + A)⁻¹H. A move εB of a matrix C "
+        "moves its inverse by −εC⁻¹BC⁻¹.",
+        "The move of f is the trace of ∂f/∂M times the move of M. Cycle the factors until B is "
+        "last.",
+    ],
+    mistakes=[
+        Mistake(
+            "paper-sign",
+            "This has the paper's minus sign. Try one weight with a very large precision: does "
+            "tightening the prior further raise the merit, or lower it? Check the variable, too.",
+            lambda A, w, H: -_in_m(A, w, H),
+            lambda A, w, H: -_in_a(A, w, H),
+        ),
+        Mistake(
+            "derivative-wrt-m",
+            "This is the derivative in M. A move of A changes M by another amount, so the chain "
+            "rule has a factor still to give.",
+            _in_m,
+        ),
+        Mistake(
+            "derivative-wrt-s",
+            "This is the derivative in the covariance. Move A, and only then invert it.",
+            lambda A, w, H: -A @ _in_a(A, w, H) @ A,
+        ),
+        Mistake(
+            "off-diagonal-doubled",
+            "The diagonal is right, and the rest is twice too large. Moving an entry and its "
+            "mirror image by ε each brings in two terms of the sum.",
+            lambda A, w, H: _in_a(A, w, H) * (2 - np.eye(len(w))),
+        ),
+        Mistake(
+            "half-dropped",
+            "Every entry is twice too large. Both terms of f have a ½, and a central difference "
+            "spans two steps.",
+            lambda A, w, H: 2 * _in_a(A, w, H),
+        ),
+    ],
+)
+
+
+def _design_cases(rng: np.random.Generator) -> Iterator[Case]:
+    # q ≤ 1 in the second; in the last, a negative eigenvalue is the greatest in size.
+    for w, n_objects, spreads in (
+        ([1.5, -0.8], 8, [1, 1]),
+        ([0.3, 0.2], 8, [1, 1]),
+        ([0.9, -1.4, 0.5], 14, [1, 1, 2]),
+        ([1.2, 0.6, -0.7], 14, [1, 0.2, 1]),
+    ):
+        Phi = (rng.uniform(-2, 2, (n_objects, len(w))) * spreads).round(1)
+        yield {"w": np.array(w), "Phi": Phi}
+
+
+def _hessian(w: Array, Phi: Array) -> Array:
+    return BinaryObjective(Phi, np.ones(len(Phi))).hessian(w)  # Any labels give the same.
+
+
+def _eigenpair(
+    w: Array,
+    Phi: Array,
+    *,
+    pick: Callable[[Array], Any] = np.argmax,
+    clip: Callable[[float], float] = lambda d: max(d, 0),
+    matrix: Callable[[Array, Array], Array] = _stationary,
+    row: bool = False,
+    eigh: Callable[[Array], Any] = np.linalg.eigh,
+) -> tuple[Array, float]:
+    """IREVM's u and d, with a keyword for each step that can go wrong."""
+    values, vectors = eigh(matrix(w, _hessian(w, Phi)))
+    index = pick(values)
+    return vectors[index] if row else vectors[:, index], clip(values[index])
+
+
+def _needle(output: Any, **_: Array) -> tuple[Array, float]:
+    u, d = output
+    return d * np.outer(u, u), d
+
+
+irevm_prior = Formula(
+    id="9.3",
+    title="IREVM's prior, as published",
+    solution=lambda w, Phi: clipped_direction(w, _hessian(w, Phi)),
+    cases=_design_cases,
+    measure=_needle,
+    measured="the covariance d·uuᵀ, and d",
+    moral="One eigenvector stands in for the whole search over priors.",
+    hints=[
+        "The Hessian is lesson 4's, with Phi for X. The paper's matrix is wwᵀ − H⁻¹.",
+        "Read the help of np.linalg.eigh: in which order are the eigenvalues, and are the "
+        "eigenvectors rows or columns?",
+        "What should d be when even the greatest eigenvalue is negative?",
+    ],
+    mistakes=[
+        Mistake(
+            "eigh-smallest-taken",
+            "This is the least eigenvalue, which is always negative. eigh sorts them in ascending "
+            "order.",
+            partial(_eigenpair, pick=np.argmin),
+            partial(_eigenpair, pick=np.argmin, clip=float),
+        ),
+        Mistake(
+            "eigenvector-row",
+            "d is right, but u is a row of the matrix of eigenvectors. They are its columns.",
+            partial(_eigenpair, row=True),
+            partial(_eigenpair, row=True, eigh=scipy.linalg.eigh),  # Its signs may differ.
+        ),
+        Mistake(
+            "no-positive-eigenvalue",
+            "This is right when q > 1. Otherwise the greatest eigenvalue is not positive either, "
+            "and it must be clipped like the rest.",
+            partial(_eigenpair, clip=float),
+            partial(_eigenpair, clip=abs),
+        ),
+        Mistake(
+            "greatest-in-size",
+            "The eigenvalue of the greatest absolute value may be a negative one. Keep the signs "
+            "when you compare them.",
+            *[
+                partial(_eigenpair, pick=lambda values: np.abs(values).argmax(), clip=clip)
+                for clip in (float, abs, lambda d: max(d, 0))
+            ],
+        ),
+        Mistake(
+            "hessian-not-inverted",
+            "wwᵀ is a covariance and H is a precision, so one cannot be taken from the other. What "
+            "is the covariance of the noise in w?",
+            partial(_eigenpair, matrix=lambda w, H: np.outer(w, w) - H),
+        ),
+    ],
+)
+
+RAN_AWAY = 9  # Every right θ is far smaller.
+
+
+def _line_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for u, n_objects, d in ([0.6, 0.8], 8, 3.0), ([-0.8, 0.6], 12, 2.5), ([0.6, 0, -0.8], 20, 4.0):
+        Phi = rng.uniform(-3, 3, (n_objects, len(u))).round(1)
+        y = np.where(Phi[:, 0] > 0, 1, -1)
+        y[::4] *= -1  # The classes overlap, so that θ is finite without the prior too.
+        yield {"Phi": Phi, "y": y, "u": np.array(u), "d": d}
+
+
+def _theta(Phi: Array, y: Array, u: Array, d: float) -> float:
+    return float(fit_along(Phi, y, u, d).weights[0])
+
+
+def _stationary_theta(Phi: Array, y: Array, u: Array, precision: float) -> float:
+    """Where Newton's method stops, for a precision that no prior could have."""
+    objective = Penalised(BinaryObjective((Phi @ u)[:, None], y), np.array([precision]))
+    return float(trajectory(newton(objective, [0.0], line_search=False), 12)[-1, 0])
+
+
+def _unless_it_ran_away(theta: Any, **_: Any) -> float | str:
+    """With no maximum, each optimiser gives up in a place of its own."""
+    value = float(np.asarray(theta).item())
+    return value if abs(value) < RAN_AWAY else f"not within ±{RAN_AWAY}"
+
+
+fit_theta = Formula(
+    id="9.4",
+    title="The fit along a line",
+    solution=_theta,
+    cases=_line_cases,
+    measure=_unless_it_ran_away,
+    atol=1e-3,
+    moral="Once the direction is fixed, this is lesson 7's fit with a single feature.",
+    hints=[
+        "With w = θu, each object has a single feature, Phi @ u, and θ is its weight.",
+        "Add minus the logarithm of θ's prior to the loss, and minimise over θ, for instance with "
+        "scipy.optimize.minimize_scalar.",
+    ],
+    mistakes=[
+        Mistake(
+            "plus-penalty",
+            "Large weights are being rewarded, as in the printed formula. The penalty is taken "
+            "from the log-likelihood, or added to the loss; and check which way you optimise.",
+            lambda Phi, y, u, d: np.inf,
+            lambda Phi, y, u, d: _stationary_theta(Phi, y, u, -1 / d),
+            lambda Phi, y, u, d: _stationary_theta(Phi, y, u, -2 / d),
+        ),
+        Mistake(
+            "d-vs-inverse-d",
+            "d is a variance: the larger it is, the weaker the penalty should be.",
+            lambda Phi, y, u, d: _theta(Phi, y, u, 1 / d),
+            lambda Phi, y, u, d: _theta(Phi, y, u, 0.5 / d),
+        ),
+        Mistake(
+            "half-dropped",
+            "The penalty is twice too strong. A Gaussian of variance d has a ½ in its exponent.",
+            lambda Phi, y, u, d: _theta(Phi, y, u, d / 2),
+        ),
+        Mistake(
+            "variance-squared",
+            "d is already a variance, not a standard deviation. It should not be squared.",
+            lambda Phi, y, u, d: _theta(Phi, y, u, d**2),
+        ),
+        Mistake(
+            "mean-not-sum",
+            "The loss is averaged over the objects, which makes the prior ℓ times too strong.",
+            lambda Phi, y, u, d: _theta(Phi, y, u, d / len(y)),
+        ),
+    ],
+)
+
+
+def _expansion_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for w, H, _ in _problems():
+        yield {"w": w, "H": H}
+
+
+def _best_merit(w: Array, H: Array) -> float:
+    return quadratic_evidence(w, H, best_covariance(w, H))
+
+
+def _unclipped(w: Array, H: Array) -> Array:
+    return (1 - 1 / (w @ H @ w)) * np.outer(w, w)
+
+
+def _unclipped_merit(w: Array, H: Array) -> float:
+    return -float(1 + np.log(w @ H @ w)) / 2
+
+
+def _whitened(w: Array, H: Array) -> Array:
+    root = scipy.linalg.sqrtm(H)
+    return root @ best_covariance(w, H) @ root
+
+
+def _both(
+    covariance: Callable[[Array, Array], Array], merit: Callable[[Array, Array], float]
+) -> Callable[[Array, Array], tuple[Array, float]]:
+    return lambda w, H: (covariance(w, H), merit(w, H))
+
+
+best_prior = Formula(
+    id="9.5",
+    title="The best of all priors",
+    solution=_both(best_covariance, _best_merit),
+    cases=_expansion_cases,
+    moral="In the right coordinates, a search over all matrices is a problem in one number.",
+    hints=[
+        "Show that H⁻¹ + S = H^(−½) (I + T) H^(−½). What are its inverse and its determinant?",
+        "In the eigenvectors of T, both terms are sums over the eigenvalues. In the first, drop "
+        "all but the greatest; in the second, replace each by the greatest.",
+        "What is left is lesson 8's problem of one weight. Its two cases give two formulas for f.",
+    ],
+    mistakes=[
+        Mistake(
+            "clipped-before-whitening",
+            "This is IREVM's prior. Clipping is safe only in coordinates where H is a multiple of "
+            "the identity: whiten first.",
+            _both(_clipped, lambda w, H: quadratic_evidence(w, H, _clipped(w, H))),
+            _both(_clipped, _best_merit),
+        ),
+        Mistake(
+            "positive-part-forgotten",
+            "This is right when q > 1. Otherwise the stationary t is negative, and the best t is "
+            "at the end of its range. Both S* and f(S*) need that case.",
+            _both(_unclipped, _unclipped_merit),
+            _both(_unclipped, _best_merit),
+            _both(best_covariance, _unclipped_merit),
+        ),
+        Mistake(
+            "zero-prior-scores-zero",
+            "When q ≤ 1 the prior is S = 0, but its merit is not 0: it still pays for missing w.",
+            _both(best_covariance, lambda w, H: _best_merit(w, H) if w @ H @ w > 1 else 0),
+        ),
+        Mistake(
+            "left-whitened",
+            "This is T, the best covariance in the whitened coordinates. Convert it back.",
+            _both(_whitened, _best_merit),
+        ),
+    ],
+)
+
+_CHANGES = ["units", "rotation", "both", "neither"]
+_UNNOTICED = {
+    "maximum likelihood": "both",
+    "ridge": "rotation",
+    "RVM": "units",
+    "IREVM": "rotation",
+    "EvidenceOptimum": "both",
+}
+
+
+def _wrong(*methods: str) -> list[tuple[str, str]]:
+    return [(m, change) for m, change in product(methods, _CHANGES) if change != _UNNOTICED[m]]
+
+
+unnoticed = Matching(
+    id="9.6",
+    title="Which changes go unnoticed?",
+    categories=_CHANGES,
+    solution=_UNNOTICED,
+    moral="A true maximiser has every symmetry of its problem, which makes symmetry a cheap test.",
+    hints=[
+        "Either change of the features can be undone by a change of the weights. What does that "
+        "do to a prior's ellipse?",
+        "For each family of priors, ask whether a stretched member, or a rotated one, is still a "
+        "member. For IREVM, ask what happens to eigenvectors.",
+    ],
+    mistakes=[
+        Mistake(
+            "likelihood-sees-coordinates",
+            "The likelihood depends only on the scores. After either change, are there weights "
+            "that give every object its old score?",
+            *_wrong("maximum likelihood"),
+        ),
+        Mistake(
+            "family-not-transformed",
+            "Picture the family: circles for the ridge, ellipses along the axes for the RVM. "
+            "Stretch a member along an axis, or turn it. Is it still in the family?",
+            *_wrong("ridge", "RVM"),
+        ),
+        Mistake(
+            "clipping-taken-for-maximising",
+            "IREVM does not maximise over its family, so it need not share the family's "
+            "symmetries. It relies on lengths and right angles. Which change preserves those?",
+            ("IREVM", "both"),
+            ("IREVM", "units"),
+        ),
+        Mistake(
+            "eigenvectors-do-not-turn",
+            "One of the changes carries the eigenvectors along with it, and leaves the eigenvalues "
+            "alone.",
+            ("IREVM", "neither"),
+        ),
+        Mistake(
+            "optimum-sees-coordinates",
+            "S* is the best of all ellipses. Can either change turn an ellipse into something "
+            "else, or alter q?",
+            *_wrong("EvidenceOptimum"),
+        ),
+    ],
+)
+
+EXERCISES = [precisions, merit_gradient, irevm_prior, fit_theta, best_prior, unnoticed]

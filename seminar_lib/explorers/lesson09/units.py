@@ -1,0 +1,110 @@
+"""The same sample with one feature in other units, and IREVM's answer converted back."""
+
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from seminar_lib.data.round_numbers import sixty_points
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.evidence import clipped_direction
+from seminar_lib.maths.evidence.quadratic import factored_evidence
+from seminar_lib.maths.margin import angle
+
+from ..engine import (
+    Explorer,
+    Plane,
+    Points,
+    Preset,
+    Slider,
+    StraightLine,
+    Switch,
+    curve,
+    legend,
+    log_steps,
+    signed,
+)
+from ..engine.style import GREY, INK, PURPLE
+from .common import HESSIAN, W_ML, LikelihoodAndPrior, weight_plane
+
+VIEW = Plane((-4, 4), (-3.4, 4.6))
+X, Y = sixty_points()
+
+
+class Converted(NamedTuple):
+    """In the original units the prior is S = needle·needleᵀ, and `merit` is f(S).
+
+    `disputed`, (ℓ,), marks the objects that it and maximum likelihood classify differently.
+    """
+
+    factor: float
+    whiten: bool
+    needle: Array
+    merit: float
+    disputed: Array
+
+
+class ChangeOfUnits(Explorer[Converted]):
+    """Multiply the second feature by a number, clip, and convert the prior back."""
+
+    question = "Record x₂ in other units, fit, and convert back. What moves?"
+    alt = (
+        "On the left, the plane of two weights with the likelihood and IREVM's prior. On the "
+        "right, sixty points with the boundaries of IREVM and of maximum likelihood."
+    )
+    controls = (
+        Slider("factor", "Multiply x₂ by", log_steps(0.01, 100), start=1),
+        Switch("whiten", "Whiten before clipping"),
+    )
+    presets = (
+        Preset("Metres to centimetres", factor=100),
+        Preset("Centimetres to metres", factor=0.01),
+        Preset("Equal spreads", factor=10),
+    )
+
+    @staticmethod
+    def compute(factor: float, whiten: bool) -> Converted:
+        # Features Bx go with weights v such that w = Bᵀv; here B is diagonal.
+        back = np.diag([1, factor])
+        if whiten:
+            back = back / np.sqrt((back @ HESSIAN @ back).diagonal())
+        u, d = clipped_direction(np.linalg.solve(back, W_ML), back @ HESSIAN @ back)
+        needle = np.sqrt(d) * back @ u
+        merit = factored_evidence(W_ML, HESSIAN, needle[:, None])
+        return Converted(factor, whiten, needle, merit, (X @ needle > 0) != (X @ W_ML > 0))
+
+    def draw(self, figure: Figure) -> None:
+        figure.subplots_adjust(left=0.04, wspace=0.2)
+        plane, data = figure.subplots(1, 2, width_ratios=[1, 1.5])
+        weight_plane(plane, VIEW)
+        plane.set_title("The weights, in the original units")
+        self.gaussians = LikelihoodAndPrior(plane)
+
+        data.set(xlim=(-2.1, 2.1), ylim=(-0.18, 0.18), xlabel="$x_1$", ylabel="$x_2$")
+        data.set(
+            title="The data, in the original units", xticks=range(-2, 3), yticks=[-0.1, 0, 0.1]
+        )
+        points = Points(data, ms=8)
+        points.show(X, Y)
+        likeliest = StraightLine(data, color=INK, ls="--", lw=1.5, zorder=5)
+        likeliest.show(np.append(W_ML, 0))
+        self.boundary = StraightLine(data, color=PURPLE, lw=3)
+        self.rings = curve(data, color=GREY, marker="s", ms=14, mfc="none", mew=1.5, ls="")
+        lines = {"IREVM": self.boundary.line, "maximum likelihood": likeliest.line}
+        likelihood = {"likelihood": self.gaussians.key()["likelihood"]}
+        legend(figure, likelihood | lines | points.key())
+
+    def update(self, result: Converted) -> None:
+        self.gaussians.show(W_ML, HESSIAN, np.outer(result.needle, [1, 0]))
+        self.boundary.show(np.append(result.needle, 0))
+        self.rings.set_data(X[result.disputed].T)
+
+    def readout(self, result: Converted) -> str:
+        method = "the prior clipped after whitening" if result.whiten else "IREVM's prior"
+        count = result.disputed.sum()
+        return (
+            f"With x₂ multiplied by {result.factor:g}: {method} is "
+            f"{angle(result.needle, W_ML):.1f}° from the likelihood's peak, and scores "
+            f"{signed(result.merit, '.3f')}. The two lines disagree on "
+            f"{f'{count} of the {len(X)} objects, in squares' if count else 'no object'}."
+        )

@@ -1,0 +1,169 @@
+import numpy as np
+from numpy.linalg import eigh, inv
+from scipy.linalg import sqrtm
+from scipy.optimize import minimize, minimize_scalar
+from scipy.special import expit
+
+
+def f(S, w, H):
+    return -0.5 * np.log(np.linalg.det(np.eye(len(w)) + H @ S)) - 0.5 * w @ inv(inv(H) + S) @ w
+
+
+def formal(w, H):
+    return w[:, None] * w - inv(H)
+
+
+def without_inverses(w, H):
+    return np.outer(H @ w, H @ w) / (w @ H @ w - 1) - H
+
+
+def differences(move, of=lambda A, w, H: f(inv(A), w, H), step=1e-5):
+    def answer(A, w, H):
+        G = np.zeros(A.shape)
+        for j, k in np.ndindex(A.shape):
+            unit = np.zeros(A.shape)
+            unit[j, k] = 1
+            B = step * move(unit)
+            G[j, k] = (of(A + B, w, H) - of(A - B, w, H)) / (2 * step)
+        return G
+
+    return answer
+
+
+def halves(unit):
+    return (unit + unit.T) / 2
+
+
+def moments(A, w, H):
+    mean = inv(H + A) @ H @ w
+    return (inv(A) - inv(H + A) - np.outer(mean, mean)) / 2
+
+
+def bracket(A, w, H):
+    return inv(H @ inv(H + A) @ A) - np.outer(w, w)
+
+
+def needle(choose, noise=inv):
+    def answer(w, Phi):
+        H = sum(expit(x @ w) * expit(-x @ w) * np.outer(x, x) for x in Phi)
+        return choose(*eigh(np.outer(w, w) - noise(H)))
+
+    return answer
+
+
+def objective(Phi, y, u, penalty, total=np.sum):
+    return lambda t: total(np.logaddexp(0, -y * (Phi @ (t * u)))) + penalty * t**2
+
+
+def line(penalty, total=np.sum, **options):
+    def answer(Phi, y, u, d):
+        return minimize_scalar(objective(Phi, y, u, penalty(d), total), **options).x
+
+    return answer
+
+
+def on_a_grid(penalty):
+    def answer(Phi, y, u, d):
+        grid = np.arange(-50_000, 50_001) / 1000
+        losses = np.logaddexp(0, -np.outer(grid, y * (Phi @ u))).sum(axis=1)
+        return grid[np.argmin(losses + penalty(d) * grid**2)]
+
+    return answer
+
+
+def clip(matrix):
+    values, vectors = eigh(matrix)
+    return vectors * np.maximum(values, 0) @ vectors.T
+
+
+def whiten_and_clip(w, H, back=True):
+    root = sqrtm(H)
+    T = clip(np.outer(root @ w, root @ w) - np.eye(len(w)))
+    S = inv(root) @ T @ inv(root)
+    return S if back else T, f(S, w, H)
+
+
+def closed_form(w, H, least=-np.inf):
+    q = w @ H @ w
+    return max(least, 1 - 1 / q) * np.outer(w, w), -0.5 - 0.5 * np.log(q)
+
+
+UNNOTICED = {
+    "Maximum likelihood": "Both",
+    "ridge": "rotation",
+    "rvm": "units",
+    "IREVM": "rotation",
+    "EvidenceOptimum": "both",
+}
+
+ANSWERS = {
+    "9.1": {
+        "correct": [
+            lambda M, w, H: (H @ inv(H - M) @ M, without_inverses(w, H)),
+            lambda M, w, H: np.array([M @ inv(H - M) @ H, inv(formal(w, H))]),
+        ],
+        "a-vs-a-inverse": [lambda M, w, H: (H @ inv(H - M) @ M, formal(w, H))],
+        "matrices-commute": [lambda M, w, H: (H @ M @ inv(H - M), without_inverses(w, H))],
+        "inverted-term-by-term": [lambda M, w, H: (M - H, without_inverses(w, H))],
+        "inner-for-outer": [lambda M, w, H: (H @ inv(H - M) @ M, inv(w @ w.T - inv(H)))],
+    },
+    "9.2": {
+        "correct": [
+            moments,
+            differences(halves),
+            differences(halves, step=1e-3),
+            differences(lambda unit: unit),
+        ],
+        "paper-sign": [lambda A, w, H: -0.5 * bracket(A, w, H)],
+        "derivative-wrt-m": [lambda A, w, H: 0.5 * bracket(A, w, H)],
+        "derivative-wrt-s": [lambda A, w, H: differences(halves, f)(inv(A), w, H)],
+        "off-diagonal-doubled": [differences(lambda unit: np.maximum(unit, unit.T))],
+        "half-dropped": [differences(lambda unit: unit + unit.T)],
+    },
+    "9.3": {
+        "correct": [
+            needle(lambda D, U: (U[:, -1], max(0, D[-1]))),
+            needle(lambda D, U: (-U[:, -1], D[-1]) if D[-1] > 0 else (0 * D, 0)),
+        ],
+        "eigh-smallest-taken": [needle(lambda D, U: (U[:, 0], max(0, D[0])))],
+        "eigenvector-row": [needle(lambda D, U: (U[-1], max(0, D[-1])))],
+        "no-positive-eigenvalue": [needle(lambda D, U: (U[:, -1], D[-1]))],
+        "greatest-in-size": [needle(lambda D, U: (U[:, np.argmax(D**2)], D[np.argmax(D**2)]))],
+        "hessian-not-inverted": [needle(lambda D, U: (U[:, -1], max(0, D[-1])), lambda H: H)],
+    },
+    "9.4": {
+        "correct": [
+            line(lambda d: 0.5 / d),
+            on_a_grid(lambda d: 0.5 / d),
+            lambda Phi, y, u, d: minimize(objective(Phi, y, u, 0.5 / d), [0.0]).x,
+        ],
+        "plus-penalty": [
+            line(lambda d: -0.5 / d),
+            line(lambda d: -1 / d),
+            on_a_grid(lambda d: -1 / d),
+        ],
+        "d-vs-inverse-d": [line(lambda d: d / 2), line(lambda d: d)],
+        "half-dropped": [line(lambda d: 1 / d, bounds=(-10, 10))],
+        "variance-squared": [line(lambda d: 0.5 / d**2)],
+        "mean-not-sum": [line(lambda d: 0.5 / d, np.mean)],
+    },
+    "9.5": {
+        "correct": [whiten_and_clip],
+        "clipped-before-whitening": [
+            lambda w, H: (clip(formal(w, H)), f(clip(formal(w, H)), w, H))
+        ],
+        "positive-part-forgotten": [closed_form, lambda w, H: closed_form(w, H, least=0)],
+        "zero-prior-scores-zero": [
+            lambda w, H: closed_form(w, H) if w @ H @ w > 1 else (0 * H, 0.0)
+        ],
+        "left-whitened": [lambda w, H: whiten_and_clip(w, H, back=False)],
+    },
+    "9.6": {
+        "correct": [UNNOTICED],
+        "likelihood-sees-coordinates": [UNNOTICED | {"Maximum likelihood": "rotation"}],
+        "family-not-transformed": [UNNOTICED | {"ridge": "both"}, UNNOTICED | {"rvm": "neither"}],
+        "clipping-taken-for-maximising": [UNNOTICED | {"IREVM": "both"}],
+        "eigenvectors-do-not-turn": [UNNOTICED | {"IREVM": "neither"}],
+        "optimum-sees-coordinates": [UNNOTICED | {"EvidenceOptimum": "rotation"}],
+    },
+}

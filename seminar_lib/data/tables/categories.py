@@ -1,5 +1,6 @@
 """One spelling for each category."""
 
+import unicodedata
 from collections import defaultdict
 from difflib import get_close_matches
 
@@ -8,18 +9,25 @@ import pandas as pd
 from .messages import Notes, listing, quote, rows
 from .options import Options
 
+# A wrong keyboard layout gives words that look the same in capitals or in small letters.
+LOOKALIKES = str.maketrans("авеёкмнорстух", "abeekmhopctyx")
 
-def merge_cases(text: pd.Series, name: str, options: Options, notes: Notes) -> pd.Series:
-    """Spellings that differ only in letter case become the commonest of them."""
+
+def _plain(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold().translate(LOOKALIKES).removesuffix(".")
+
+
+def merge_spellings(text: pd.Series, name: str, options: Options, notes: Notes) -> pd.Series:
+    """Spellings that differ only in case, alphabet or a full stop become the commonest."""
     spellings = defaultdict(list)
     for word in text.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
-        spellings[word.casefold()].append(word)
+        spellings[_plain(word)].append(word)
     usual = {word: group[0] for group in spellings.values() for word in group[1:]}
     if not usual:
         return text
     notes.warn(
         f"Column {quote(name)}, {rows(text.index[text.isin(list(usual))])}: {listing(usual)} "
-        f"merged with {listing(dict.fromkeys(usual.values()))}. If letter case matters, pass "
+        f"merged with {listing(dict.fromkeys(usual.values()))}. If the difference matters, pass "
         f"{options.adding('keep', name)}."
     )
     return pd.Series([usual.get(word, word) for word in text], index=text.index, dtype=object)

@@ -9,17 +9,21 @@ Cell = str | float
 GAPS = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#Н/Д", "н/д", "Н/Д")
 _FOLDED_GAPS = {"", *(gap.casefold() for gap in GAPS)}
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
-_UNIT = "[%$€£¥₽]"
+_CURRENCY = "[$€£¥₽]"
 
 
 def _number(point: str, group: str) -> re.Pattern[str]:
-    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+)"
-    digits = rf"(?:{whole}(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:[eEЕе][-+−]?[0-9]+)?"
-    return re.compile(rf"[-+−–]?(?:{digits}(?: ?{_UNIT})?|{_UNIT} ?[-−]?{digits})")
+    grouped = (rf"[1-9][0-9]{{0,2}}(?:[{sign}][0-9]{{3}})+" for sign in (group, " ", "'’"))
+    digits = rf"(?:(?:[0-9]+|{'|'.join(grouped)})(?:[{point}][0-9]*)?|[{point}][0-9]+)"
+    suffix = rf"(?:[eEЕе][-+−]?[0-9]+| ?%| ?{_CURRENCY})"
+    sign = "[-+−–]?"
+    return re.compile(
+        rf"{sign}{digits}{suffix}?|(?:{sign}{_CURRENCY} ?|{_CURRENCY} ?{sign}){digits}"
+    )
 
 
 NUMBER = {".": _number(".", ","), ",": _number(",", ".")}  # by decimal mark
-UNIT = re.compile(_UNIT)
+UNIT = re.compile(f"%|{_CURRENCY}")
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M| ?Z| ?UTC| ?[-+]\d\d:?\d\d)?"
 _MONTH = (
     "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -31,7 +35,7 @@ _DAY = (
 )
 DATE = re.compile(rf"(?:{_DAY})(?:,?[ T]{_TIME})?|{_TIME}", re.IGNORECASE)
 # #DIV/0!, #ЗНАЧ!, #NAME?, a column too narrow for its number, or a formula never calculated.
-BROKEN = re.compile(r"#[A-ZА-Я/0]+[!?]|#{3,}|=.*[\w)\"].*")
+BROKEN = re.compile(r"#[A-ZА-Я/0]+[!?]|#{3,}|=[-+]?[\w(\"'$].*")
 
 
 def tidy(text: str) -> str:

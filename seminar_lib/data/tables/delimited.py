@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -25,15 +26,7 @@ UNSPLIT = re.compile(r"[\t;,|]|\d \d")
 
 
 def read_delimited(data: bytes, options: Options, notes: Notes) -> Grid:
-    text = _decode(data, options.encoding, notes).rstrip("\x1a")  # the end mark of DOS
-    if CONTROL.search(text) or MARKUP.match(text):
-        raise TableError(
-            "This is not a CSV, TSV or xlsx table. Save it as one of those. If it is UTF-16 "
-            "text without a byte-order mark, pass encoding='utf-16-le' or encoding='utf-16-be'."
-        )
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")
-    check_shape(text.count("\n") + 1, 1)
-    lines = text.split("\n")
+    lines = _lines(_decode(data, options.encoding, notes))
     separator = options.separator
     if declared := DECLARATION.match(lines[0]):
         separator, lines[0] = separator or declared[1], ""
@@ -43,7 +36,7 @@ def read_delimited(data: bytes, options: Options, notes: Notes) -> Grid:
     separator = separator or _find_separator(lines)
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
-    lengths = _measure(lines, separator, options)
+    lengths = _measure(lines, separator, options, notes)
     cells = pd.read_csv(
         io.BytesIO("\n".join([*lines, ""]).encode()),
         sep=separator,
@@ -77,6 +70,25 @@ def _decode(data: bytes, encoding: str | None, notes: Notes) -> str:
     return decoded.unicode_markup or ""
 
 
+def _lines(text: str) -> list[str]:
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")  # the end mark of DOS
+    controls = CONTROL.finditer(text)
+    first = next(controls, None)
+    if MARKUP.match(text) or len(list(islice(controls, 5))) == 5:
+        raise TableError(
+            "This is not a CSV, TSV or xlsx table. Save it as one of those. If it is UTF-16 "
+            "text without a byte-order mark, pass encoding='utf-16-le' or encoding='utf-16-be'."
+        )
+    if first:
+        row = text.count("\n", 0, first.start()) + 1
+        raise TableError(f"Row {row} holds the invisible character {first[0]!r}. Delete it.")
+    # Excel can append a million rows of bare separators.
+    end = text.find("\n", len(text.rstrip(SEPARATORS + "\n")))
+    text = text if end < 0 else text[:end]
+    check_shape(text.count("\n") + 1, 1)
+    return text.split("\n")
+
+
 def _records(lines: Iterable[str], separator: str) -> Any:
     return csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
 
@@ -106,7 +118,7 @@ def _find_separator(lines: list[str]) -> str:
     return max(scores, key=lambda separator: scores[separator])
 
 
-def _measure(lines: list[str], separator: str, options: Options) -> pd.Series:
+def _measure(lines: list[str], separator: str, options: Options, notes: Notes) -> pd.Series:
     """Each record's length, by its first line. pandas reports neither, and pads short rows."""
     reader = _records([*lines, ""], separator)
     lengths: dict[int, int] = {}
@@ -115,10 +127,13 @@ def _measure(lines: list[str], separator: str, options: Options) -> pd.Series:
         for record in reader:
             if row > len(lines):
                 break
-            if reader.line_num > row and _swallows_rows(record, separator, widest):
-                raise csv.Error
             if reader.line_num > len(lines):
                 raise csv.Error
+            if reader.line_num > row and _swallows_rows(record, separator):
+                notes.warn(
+                    f"Row {row} has a quoted cell that runs on to line {reader.line_num}. "
+                    "If those lines are rows of their own, delete the quotation marks."
+                )
             if len(record) > widest:
                 widest = len(record)
                 check_shape(len(lines), widest)
@@ -132,7 +147,7 @@ def _measure(lines: list[str], separator: str, options: Options) -> pd.Series:
     return pd.Series(lengths)
 
 
-def _swallows_rows(record: list[str], separator: str, width: int) -> bool:
+def _swallows_rows(record: list[str], separator: str) -> bool:
     """Whether a cell of several lines has a whole row's worth of separators in it."""
     spans = (cell for cell in record if "\n" in cell)
-    return width > 2 and any(cell.count(separator) >= width - 1 for cell in spans)
+    return any(cell.count(separator) >= len(record) - 1 for cell in spans)

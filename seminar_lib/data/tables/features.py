@@ -4,14 +4,14 @@ import re
 
 import pandas as pd
 
-from .categories import merge_cases, report_misspellings
+from .categories import merge_spellings, report_misspellings
 from .cells import DATE
 from .identifiers import identifier_reason, might_be_identifier
 from .limits import MAX_CATEGORIES
 from .messages import Notes, TableError, listing, quote
 from .options import Options
 
-MEASUREMENT = re.compile(r"\(?[-+−<>~]?\d[\d., ]*\)? ?([^\W\d]{0,8}\.?|°\w?|\w+/\w+)")
+MEASUREMENT = re.compile(r"\(?[-+−<>~]?\d[\d., ]*[-)]? ?([^\W\d]{0,8}\.?|°\w?|\w+/\w+)")
 
 
 def as_feature(
@@ -27,7 +27,7 @@ def as_feature(
     if values.dtype == float:
         return values
     if name not in options.keep:
-        values = merge_cases(values, name, options, notes)
+        values = merge_spellings(values, name, options, notes)
     if values.nunique() > MAX_CATEGORIES:
         raise TableError(
             f"Column {quote(name)} has {values.nunique():,} categories, and the limit is "
@@ -58,7 +58,7 @@ def _is_left_out(
         return True
     if might_be_identifier(values, first):
         notes.warn(
-            f"Column {quote(name)} is used, but its whole numbers hardly ever repeat. If it is an "
+            f"Column {quote(name)} is used, but its values seldom repeat. If it is an "
             f"identifier, pass {options.adding('drop', name)}; "
             f"if not, {options.adding('keep', name)}."
         )

@@ -22,6 +22,8 @@ def read_grid(source: Source, options: Options, notes: Notes) -> Grid:
             f"The file is larger than the limit of {MAX_BYTES // 10**6} MB. "
             "Save a part of it as a new file."
         )
+    if not data:
+        raise TableError("The file is empty.")
     if data.startswith(OLD_OFFICE):
         raise TableError(
             "This is an old .xls workbook, or one with a password. "

@@ -12,51 +12,60 @@ SAMPLE_ROWS = 200
 
 
 def starts_with_header(cells: pd.DataFrame, options: Options) -> bool:
-    """A name is a word above numbers, or a word that its column of categories never repeats."""
-    row, first = cells.index[0], cells.iloc[0].tolist()
+    row, first = int(cells.index[0]), cells.iloc[0].tolist()
     if len(cells) == 1:
         return not any(map(is_number, first))
-    below = [
-        [cell for cell in column if not is_gap(cell)]
-        for column in cells.iloc[1:SAMPLE_ROWS].to_numpy().T
-    ]
-    numeric = [2 * sum(map(is_number, column)) >= max(len(column), 1) for column in below]
-    votes: Counter[str] = Counter()
-    for position, cell in enumerate(first):
-        if is_gap(cell):
-            continue
-        if numeric[position]:
-            votes["number" if is_number(cell) else "word"] += 1
-            continue
-        values = [value for value in cells.iloc[1:, position] if not is_gap(value)]
-        kinds = {str(value).casefold() for value in set(values)}
-        if str(cell).casefold() in kinds:
-            votes["repeated"] += 1
-        elif 0 < 3 * len(kinds) <= len(values):
-            votes["unique"] += 1
-    names = votes["word"] + votes["unique"]
-    data = votes["number"] + votes["repeated"]
-    if not data or (not votes["number"] and votes["word"] > votes["repeated"]):
-        _refuse_second_header(cells, numeric, options)
-        return True
-    counts = [[str(start + n) for n in range(len(first))] for start in (0, 1)]
-    if not names and first not in counts:
+    votes = _votes(cells)
+    names, data = votes["word"] + votes["unique"], votes["number"] + votes["repeated"]
+    if data and not names and not _counts_columns(first):
         return False
+    _refuse_second_header(cells.iloc[1:], row, options)
+    if not data or (not votes["number"] and votes["word"] > votes["repeated"]):
+        return True
     raise TableError(
         f"Row {row} ({listing(first)}) could be names or data. Pass header={row} if it names the "
         "columns, or header=None if it is data."
     )
 
 
-def _refuse_second_header(cells: pd.DataFrame, numeric: list[bool], options: Options) -> None:
-    second = cells.iloc[1].tolist()
-    over_numbers = [cell for cell in cells.iloc[1, numeric] if not is_gap(cell)]
-    if len(over_numbers) > 1 and not any(map(is_number, over_numbers)):
-        upper, lower = cells.index[:2].tolist()
+def _votes(cells: pd.DataFrame) -> Counter[str]:
+    """What each cell of the first row is to the column below it.
+
+    A "word" above numbers and a text that is "unique" among categories speak for a header.
+    A "number" above numbers and a "repeated" text speak for data.
+    """
+    votes: Counter[str] = Counter()
+    for column in cells.to_numpy().T:
+        top = column[0]
+        if is_gap(top):
+            continue
+        sample = [cell for cell in column[1:SAMPLE_ROWS] if not is_gap(cell)]
+        if sample and 2 * sum(map(is_number, sample)) >= len(sample):
+            votes["number" if is_number(top) else "word"] += 1
+            continue
+        kinds = {str(cell).casefold() for cell in set(column[1:]) if not is_gap(cell)}
+        if str(top).casefold() in kinds:
+            votes["repeated"] += 1
+        elif 0 < 3 * len(kinds) < len(column):
+            votes["unique"] += 1
+    return votes
+
+
+def _counts_columns(row: list[Cell]) -> bool:
+    """0, 1, 2, ... is what pandas writes for columns without names."""
+    written = [cell for cell in row if cell != ""]
+    return len(written) > 2 and any(
+        written == [str(start + n) for n in range(len(written))] for start in (0, 1)
+    )
+
+
+def _refuse_second_header(cells: pd.DataFrame, upper: int, options: Options) -> None:
+    votes, row = _votes(cells), int(cells.index[0])
+    if votes["word"] + votes["unique"] > 1 and not votes["number"] + votes["repeated"]:
         raise TableError(
-            f"Rows {upper} and {lower} both look like headers. If row {lower} ({listing(second)}) "
-            f"names the columns, pass header={lower}. If it holds units or comments, pass "
-            f"{options.adding('skip', lower)}."
+            f"Rows {upper} and {row} both look like headers. If row {row} "
+            f"({listing(cells.iloc[0])}) names the columns, pass header={row}; if it holds units "
+            f"or comments, {options.adding('skip', row)}; if it is data, header={upper}."
         )
 
 

@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 
 ID_NAME = re.compile(
@@ -26,20 +25,25 @@ def identifier_reason(values: pd.Series, name: str, unnamed_first: bool) -> str 
         return "nearly every row has a text of its own"
     if distinct < len(values):
         return None
-    steps = np.diff(np.sort(values)) if numeric else None
-    counts = steps is not None and (steps == 1).all()
-    if counts and (unnamed_first or len(values) >= ENOUGH_ROWS):
-        return "it numbers the rows"
+    if numeric and values.max() - values.min() == len(values) - 1:
+        from_the_start = values.min() in (0, 1) and len(values) >= ENOUGH_ROWS
+        if unnamed_first or from_the_start:
+            return "it numbers the rows"
     if COUNTER_NAME.fullmatch(name) or (unnamed_first and len(values) >= 3 * ENOUGH_ROWS):
         return "no two rows share a value"
     return None
 
 
 def might_be_identifier(values: pd.Series, first: bool) -> bool:
-    """Whole numbers, nearly all different, that come first, only rise or are equally long."""
-    if values.dtype != float or len(values) < 2 * ENOUGH_ROWS or (values % 1 != 0).any():
+    """Mostly different texts, or whole numbers that rise, come first or are equally long."""
+    count, distinct = len(values), values.nunique()
+    if count < ENOUGH_ROWS / 2:
         return False
-    if values.min() < 0 or values.nunique() < 0.9 * len(values):
+    if values.dtype != float:
+        return distinct == count or distinct > max(count / 2, ENOUGH_ROWS)
+    if values.min() < 0 or distinct < 0.9 * count or (values % 1 != 0).any():
         return False
+    if values.is_monotonic_increasing:
+        return True
     digits = {len(f"{value:.0f}") for value in (values.min(), values.max())}
-    return first or values.is_monotonic_increasing or (len(digits) == 1 and min(digits) >= 5)
+    return count >= 2 * ENOUGH_ROWS and (first or (len(digits) == 1 and min(digits) >= 5))

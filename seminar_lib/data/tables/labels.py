@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .categories import merge_cases
+from .categories import merge_spellings, report_misspellings
 from .limits import MAX_CATEGORIES
 from .messages import Notes, TableError, listing, quote, rows
 from .options import Options
@@ -17,11 +17,11 @@ def as_labels(
     """Integers or strings, (ℓ,). The other `cells` serve to suggest a better column."""
     numeric = values.dtype == float
     if not numeric and name not in options.keep:
-        values = merge_cases(values, name, options, notes)
+        values = merge_spellings(values, name, options, notes)
     counts = values.value_counts(sort=False)
     if fault := _fault(values, counts, name, options):
         likely = [other for other in cells if other != name and 2 <= cells[other].nunique() <= 5]
-        example = f", as in label={likely[0]!r}" if likely else " with label=..."
+        example = f", as in label={likely[0]!r}" if likely else " with the argument label"
         raise TableError(
             f"Column {quote(name)} cannot be the label: {fault}. Choose another{example}."
         )
@@ -33,6 +33,8 @@ def as_labels(
             f"{listing(labels[lonely])}. If it is a slip or a total, correct it or pass "
             f"{options.adding('skip', *values.index[lonely].tolist())}."
         )
+    if not numeric:
+        report_misspellings(values[~lonely], name, notes)
     return labels
 
 

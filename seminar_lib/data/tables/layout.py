@@ -27,7 +27,7 @@ class Body:
 
 
 def find_body(grid: Grid, options: Options, notes: Notes) -> Body:
-    cells = _written_rows(grid.cells, options, notes)
+    cells = _written_rows(grid, options, notes)
     width = _width(cells, grid)
     start = _first_row(cells, grid, width, options)
     above, cells = cells.loc[: start - 1], cells.loc[start:]
@@ -36,10 +36,10 @@ def find_body(grid: Grid, options: Options, notes: Notes) -> Body:
     else:
         has_header = options.header is not None
     _report_title(above, start, has_header, options, notes)
-    cells = _without_remarks(cells, notes)
+    cells = _without_remarks(cells, grid.lengths[cells.index].to_numpy() < width, notes)
     _refuse_ragged(cells, grid, width, options)
-    cells = cells.iloc[:, :width]
-    cells = cells.loc[:, (cells != "").any()]
+    used = np.flatnonzero((cells != "").any())
+    cells = cells.iloc[:, used[0] : used[-1] + 1]
     if has_header:
         header, cells = cells.iloc[0].tolist(), cells.iloc[1:]
         again = (cells == header).all(axis=1)
@@ -59,12 +59,11 @@ def find_body(grid: Grid, options: Options, notes: Notes) -> Body:
     return Body(cells, unnamed, grid.separator)
 
 
-def _written_rows(cells: pd.DataFrame, options: Options, notes: Notes) -> pd.DataFrame:
-    cells = cells[(cells != "").any(axis=1)]
-    if len(cells):
-        empty = np.setdiff1d(np.arange(cells.index[0], cells.index[-1]), cells.index)
-        if len(empty):
-            notes.add(f"No record starts in {rows(empty)}.")
+def _written_rows(grid: Grid, options: Options, notes: Notes) -> pd.DataFrame:
+    written = (grid.cells != "").any(axis=1)
+    cells = grid.cells[written]
+    if len(empty := written.index[~written]):
+        notes.add(f"Left out as empty: {rows(empty)}.")
     if skipped := cells.index.intersection(options.skip).tolist():
         notes.add(f"Left out as asked: {rows(skipped)}.")
     cells = cells.drop(index=skipped)
@@ -93,12 +92,11 @@ def _first_row(cells: pd.DataFrame, grid: Grid, width: int, options: Options) ->
             raise TableError(f"header={options.header} points to an empty or skipped row.")
         return int(options.header)
     filled = (cells != "").sum(axis=1)
-    usual = filled[filled > 1].iloc[:SAMPLE_ROWS].median()
-    full = (filled > max(usual / 2, 1)) & (grid.lengths[cells.index] >= width)
-    if not full.any():
-        return int(cells.index[0])
-    remark = cells.iloc[:, 0].iloc[:SAMPLE_ROWS].astype(str).str.startswith("# ")
-    return int(next((row for row in full.index[full] if not remark.get(row)), full.idxmax()))
+    full = filled > 1
+    if options.header == "auto":
+        usual = filled[full].iloc[:SAMPLE_ROWS].median()
+        full &= (filled > usual / 2) & (grid.lengths[cells.index] >= width)
+    return int(full.idxmax())
 
 
 def _report_title(
@@ -108,11 +106,11 @@ def _report_title(
         return
     written = [[cell for cell in row if cell != ""] for row in above.to_numpy()]
     last, row = written[-1], int(above.index[-1])
-    if not has_header and len(last) > 1 and not str(last[0]).startswith("#"):
+    if not has_header and len(last) > 1 and not str(last[0]).startswith("# "):
         raise TableError(
             f"Row {row} ({listing(last)}) has fewer cells than the rows below it. If it is the "
             "header, give every column a name, and check that decimal commas have not split the "
-            f"numbers. Otherwise pass {options.adding('skip', row)}."
+            f"numbers. If it is a title, pass {options.adding('skip', row)}; if data, header=None."
         )
     doubtful = not has_header or any(is_number(row[0]) for row in written)
     (notes.warn if doubtful else notes.add)(
@@ -121,15 +119,15 @@ def _report_title(
     )
 
 
-def _without_remarks(cells: pd.DataFrame, notes: Notes) -> pd.DataFrame:
+def _without_remarks(cells: pd.DataFrame, short: np.ndarray, notes: Notes) -> pd.DataFrame:
     """Without comment lines, and without the totals and footnotes at the end."""
     filled = cells != ""
     count = filled.sum(axis=1).to_numpy()
     position = filled.to_numpy().argmax(axis=1)
     opening = cells.to_numpy()[np.arange(len(cells)), position]
-    remark = (count == 1) & np.array([str(cell).startswith("#") for cell in opening])
+    remark = ((count == 1) | short) & np.array([str(cell).startswith("#") for cell in opening])
     for i in range(len(cells) - 1, max(len(cells) - SAMPLE_ROWS, 0), -1):
-        footnote = count[i] == 1 and not is_number(opening[i])
+        footnote = (count[i] == 1 or short[i]) and not is_number(opening[i])
         if not footnote and not TOTAL.fullmatch(str(opening[i])):
             break
         if (cells.iloc[:, position[i]] == opening[i]).sum() > 1:
@@ -159,10 +157,11 @@ def _refuse_ragged(cells: pd.DataFrame, grid: Grid, width: int, options: Options
 
 def _without_margin(cells: pd.DataFrame, unnamed: set[str], notes: Notes) -> pd.DataFrame:
     """Without nameless, mostly empty columns to the right, which would pass for the label."""
-    while (name := cells.columns[-1]) in unnamed:
+    while cells.shape[1] > 2 and (name := cells.columns[-1]) in unnamed:
         written = cells.index[cells[name] != ""]
         if 2 * len(written) >= len(cells):
             break
-        notes.warn(f"Left out: the cells to the right of the named columns in {rows(written)}.")
+        if len(written):
+            notes.warn(f"Left out: the cells to the right of the table in {rows(written)}.")
         cells = cells.drop(columns=name)
     return cells

@@ -19,5 +19,5 @@ def check_shape(height: int, width: int) -> None:
         if count > limit:
             raise TableError(
                 f"The table has at least {count:,} {noun}, and the limit is {limit:,}. "
-                "Save a part of it as a new file."
+                "Save a part of it as a new file, without any stray cells far from the rest."
             )

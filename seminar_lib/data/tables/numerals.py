@@ -12,9 +12,8 @@ from .options import Options
 
 OTHER = {".": ",", ",": "."}
 MARK_NAME = {".": "point", ",": "comma"}
-TO_PYTHON = {
-    mark: str.maketrans(mark + "−–Ее", ".--ee", OTHER[mark] + " '’%$€£¥₽") for mark in OTHER
-}
+SIGNS = {"−": "-", "–": "-", "Е": "e", "е": "e", "%": "e-2"} | dict.fromkeys(" '’$€£¥₽", "")
+TO_PYTHON = {mark: str.maketrans(SIGNS | {mark: ".", OTHER[mark]: ""}) for mark in OTHER}
 SAMPLE_CELLS = 1_000
 
 
@@ -56,10 +55,11 @@ def to_floats(cells: pd.Series, usual_mark: str | None, options: Options) -> pd.
     floats = np.array([float(v.translate(table)) if isinstance(v, str) else v for v in values])
     if UNIT.search(written):
         _check_units(cells, options)
-        floats /= np.where(["%" in str(cell) for cell in values], 100, 1)
     if not np.isfinite(floats).all():
         _refuse(cells[~np.isfinite(floats)], "is too large for a number.", options)
-    return pd.Series(floats, index=cells.index, dtype=float)
+    # missing=[-999] also stands for -999,0.
+    gaps = [float(v.translate(TO_PYTHON["."])) for v in options.missing if NUMBER["."].fullmatch(v)]
+    return pd.Series(floats, index=cells.index, dtype=float)[~np.isin(floats, gaps)]
 
 
 def _check_marks(cells: pd.Series, mark: str | None, options: Options) -> None:

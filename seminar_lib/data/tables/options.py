@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 from .messages import TableError, listing
 
 Column = str | int
+SEPARATORS = ",;\t |:"
 LISTS = {
-    "missing": str | Integral,
+    "missing": str | Real,
     "skip": Integral,
     "drop": str | Integral,
     "keep": str | Integral,
@@ -27,7 +28,7 @@ class Options:
     sheet: str | int | None = None
     header: int | str | None = "auto"
     skip: Any = ()
-    missing: Any = None
+    missing: Any = ()
     drop: Any = ()
     keep: Any = ()
     categorical: Any = ()
@@ -35,8 +36,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise TableError(f"decimal={self.decimal!r} is neither decimal='.' nor decimal=','.")
-        if self.separator not in (None, *",;\t |:"):
-            raise TableError(f"The separator must be one of {listing(',;| :' + chr(9))}.")
+        if self.separator not in (None, *SEPARATORS):
+            raise TableError(f"The separator must be one of {listing(SEPARATORS)}.")
         if self.header is False:
             self.header = None
         is_row = isinstance(self.header, Integral) and int(self.header) > 0
@@ -47,8 +48,6 @@ class Options:
             )
         for name, kind in LISTS.items():
             given = getattr(self, name)
-            if given is None and name == "missing":
-                continue
             many = isinstance(given, Iterable) and not isinstance(given, str)
             values = list(given) if many else [] if given is None else [given]
             if not all(isinstance(value, kind) for value in values):
@@ -58,7 +57,7 @@ class Options:
 
     def adding(self, name: str, *values: object) -> str:
         """The argument to pass next, with what it holds already: "drop=['id', 'date']"."""
-        return f"{name}={list(dict.fromkeys([*(getattr(self, name) or ()), *values]))!r}"
+        return f"{name}={list(dict.fromkeys([*getattr(self, name), *values]))!r}"
 
 
 def find_column(column: Column, names: list[str]) -> str:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import read_column
+from .columns import describe_gaps, read_column
 from .features import as_feature
 from .files import Source, read_grid
 from .labels import as_labels
 from .layout import Body, find_body
-from .messages import Notes, TableError, TableWarning, listing, quote, rows
+from .messages import Notes, TableError, TableWarning, listing, quote
 from .numerals import file_mark
 from .options import Column, Options, find_column
 
@@ -40,7 +40,7 @@ def read_table(
     sheet: str | int | None = None,
     header: int | str | None = "auto",
     skip: Sequence[int] = (),
-    missing: Sequence[str] | None = None,
+    missing: Sequence[str | float] = (),
     drop: Sequence[Column] = (),
     keep: Sequence[Column] = (),
     categorical: Sequence[Column] = (),
@@ -56,18 +56,17 @@ def read_table(
     sheet: the name or position of a workbook's sheet.
     header: the row that names the columns, or None if no row does.
     skip: rows to leave out.
-    missing: what marks a missing value. In text columns it replaces "?", "NA" and the like.
+    missing: what marks a missing value, besides an empty cell, "?", "NA" and the like.
     drop: columns to leave out.
-    keep: columns to use as they are, though they look like identifiers or mix letter cases.
+    keep: columns to use as written: not as identifiers, nor with spellings merged or "NA" missing.
     categorical: columns to read as categories, though they hold numbers or dates.
     """
     options = Options(
         encoding, separator, decimal, sheet, header, skip, missing, drop, keep, categorical
     )
     notes = Notes()
-    table = _interpret(
-        find_body(read_grid(path, options, notes), options, notes), label, options, notes
-    )
+    body = find_body(read_grid(path, options, notes), options, notes)
+    table = _interpret(body, label, options, notes)
     for sentence in notes.urgent:
         warnings.warn(sentence, TableWarning, stacklevel=2)
     return table
@@ -96,22 +95,19 @@ def _interpret(body: Body, label: Column | None, options: Options, notes: Notes)
     if label in options.drop:
         raise TableError(f"Column {quote(label)} is the label, so take it out of drop.")
     mark = options.decimal or file_mark(cells, body.separator)
-
-    def values_of(column: pd.Series) -> pd.Series:
-        return read_column(column, column.name in options.categorical, mark, options, notes)
-
-    labels = values_of(cells[label])
+    labels = read_column(cells[label], mark, options, notes)
     y = as_labels(labels, label, cells, options, notes)
-    if len(unlabelled := cells.index.difference(labels.index)):
-        notes.warn(f"Left out for want of a label in column {quote(label)}: {rows(unlabelled)}.")
+    if gaps := describe_gaps(cells[label], labels, options):
+        notes.warn(f"Rows without a label are left out. {gaps}")
     features = {}
     for name in cells.columns.drop(label):
-        values = values_of(cells[name].loc[labels.index])
+        column = cells[name].loc[labels.index]
+        values = read_column(column, mark, options, notes)
         feature = as_feature(values, name, name == names[0], name in body.unnamed, options, notes)
         if feature is not None:
             features[name] = feature.reindex(labels.index)
-            if len(gaps := labels.index.difference(feature.index)):
-                notes.add(f"Column {quote(name)} has no value in {rows(gaps)}.")
+            if gaps := describe_gaps(column, values, options):
+                notes.add(gaps)
     if not features:
         raise TableError(" ".join(["No feature is left.", *notes.urgent]))
     X = pd.DataFrame(features).reset_index(drop=True)

@@ -12,10 +12,11 @@ import pandas as pd
 
 from .cells import Cell, tidy
 from .grid import Grid
-from .limits import MAX_UNPACKED_BYTES, check_shape
+from .limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_shape
 from .messages import Notes, TableError, listing, quote, rows
 from .options import Options
 
+SHEET_ROWS = 2**20  # all that Excel allows
 DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, LookupError, SyntaxError, TypeError, ValueError)
 
 
@@ -32,8 +33,9 @@ def read_workbook(data: bytes, options: Options, notes: Notes) -> Grid:
             "Save the table as .xlsx or CSV."
         ) from error
     width = max(map(len, table.values()), default=0)
-    padded = [row + [""] * (width - len(row)) for row in table.values()]
-    cells = pd.DataFrame(padded, index=list(table), dtype=object)
+    numbers = range(1, max(table, default=0) + 1)
+    padded = [(table.get(row, []) + [""] * width)[:width] for row in numbers]
+    cells = pd.DataFrame(padded, index=numbers, dtype=object)
     return Grid(cells, pd.Series(width, index=cells.index))
 
 
@@ -55,10 +57,8 @@ def _read_sheet(data: bytes, options: Options, notes: Notes) -> dict[int, list[C
         if cell.data_type == "f":
             formulas.add((cell.row, cell.column))
             row[cell.column - 1] = cell.value if isinstance(cell.value, str) else "=ARRAY()"
-        if cell.column > width or len(row) == cell.column == width:
-            width = cell.column
-            check_shape(len(table), width)
-    check_shape(len(table), width)
+        width = max(width, cell.column)
+        check_shape(cell.row, width)
     if formulas:
         results = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         _fill_in(table, formulas, results[sheet.title], notes)
@@ -81,9 +81,14 @@ def _fill_in(
 
 def _filled(sheet: Any) -> Iterator[Any]:
     sheet.reset_dimensions()  # the declared size may be far too large, or too small
+    formatted = 0
     for number, row in enumerate(sheet.iter_rows(), 1):
-        if number > 2**20:
-            raise ValueError("more rows than a sheet can have")
+        formatted += len(row)
+        if number > SHEET_ROWS or formatted > 4 * MAX_CELLS:
+            raise TableError(
+                f"Sheet {quote(sheet.title)} has too many empty, formatted cells. "
+                "Copy the table alone to a new workbook."
+            )
         # The type "str" without a value is a formula whose result is the empty text.
         yield from (cell for cell in row if cell.value is not None or cell.data_type == "str")
 

@@ -1,0 +1,319 @@
+"""Checks for lesson 11: the steps of an honest report on a table."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from seminar_lib.maths.arrays import Array, Indices
+from seminar_lib.survey.calibration import Reliability, reliability
+
+from .engine import Case, Choice, Formula, Mistake
+
+
+def _majority_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for labels, n_test in ([-1, 1, 1], 2), ([1, -1, -1, -1, 1], 3), ([1, 1, -1, 1, -1, 1], 4):
+        yield {"y_train": np.array(labels), "n_test": n_test}
+
+
+majority = Formula(
+    id="11.1",
+    title="The score to beat",
+    solution=lambda y, n: np.full(n, np.sign(y.sum())),
+    cases=_majority_cases,
+    moral="A method has learnt something only if it beats a rule that ignores the features.",
+    hints=[
+        "The answer is the same for every held-out row, and depends only on the training labels.",
+        "`np.unique` can count the labels, and `np.full` can repeat one.",
+    ],
+    mistakes=[
+        Mistake(
+            "minority",
+            "That is the rarer label. A constant answer is wrong on the whole of the other class.",
+            lambda y, n: np.full(n, -np.sign(y.sum())),
+        ),
+        Mistake(
+            "one-label",
+            "The label is right, but there must be a prediction for each held-out row.",
+            lambda y, n: np.sign(y.sum()),
+        ),
+        Mistake(
+            "position-for-label",
+            "That is the label's position among the sorted classes. Return the label itself.",
+            lambda y, n: np.full(n, int(y.sum() > 0)),
+        ),
+    ],
+)
+
+
+def _prepare_cases(rng: np.random.Generator) -> Iterator[Case]:
+    nan = np.nan
+    yield {"train": np.c_[[1, 2, nan, 9]], "test": np.c_[[nan, 4, 7]]}
+    train, test = rng.exponential(5, (7, 3)).round(1), rng.exponential(9, (4, 3)).round(1)
+    train[[0, 3, 4], [0, 1, 1]] = test[[1, 2], [0, 2]] = nan
+    yield {"train": train, "test": test}
+    yield {"train": np.c_[[3, 3, nan], [1, 2, 6]], "test": np.c_[[5, nan, 2], [0, 4, 3]]}
+
+
+def _prepare(
+    train: Array,
+    test: Array,
+    medians: str = "train",
+    scales: str = "train",
+    centre: Callable[..., Array] = np.nanmedian,
+    fill_first: bool = True,
+    ddof: int = 0,
+    instead_of_zero: float = 1,
+) -> tuple[Array, ...]:
+    """`medians` and `scales` name the rows that each is learnt from."""
+
+    def rows(name: str, parts: list[Array], own: int) -> Array:
+        return {"train": parts[0], "all": np.vstack(parts), "own": parts[own]}[name]
+
+    raw, prepared = [train, test], []
+    filled = [np.where(np.isnan(raw[k]), centre(rows(medians, raw, k), 0), raw[k]) for k in (0, 1)]
+    for k in 0, 1:
+        basis = rows(scales, filled if fill_first else raw, k)
+        deviation = np.nanstd(basis, axis=0, ddof=ddof)
+        deviation[deviation == 0] = instead_of_zero
+        prepared.append((filled[k] - np.nanmean(basis, axis=0)) / deviation)
+    return tuple(prepared)
+
+
+def _learnt_from(rows: str) -> list[Callable[..., Any]]:
+    pairs = (rows, rows), (rows, "train"), ("train", rows)
+    return [partial(_prepare, medians=medians, scales=scales) for medians, scales in pairs]
+
+
+prepare = Formula(
+    id="11.2",
+    title="Prepare without peeking",
+    solution=_prepare,
+    cases=_prepare_cases,
+    moral="The medians, means and deviations are parameters of the model, like its weights.",
+    hints=[
+        "Three vectors of length M are learnt from `train`. `test` is only ever transformed.",
+        "`np.nanmedian` skips gaps, and `np.where(np.isnan(part), medians, part)` fills them.",
+    ],
+    mistakes=[
+        Mistake(
+            "leak",
+            "The held-out rows have had a say in the medians or the scales. That is a leak.",
+            *_learnt_from("all"),
+        ),
+        Mistake(
+            "test-prepared-by-itself",
+            "The held-out rows use medians or scales of their own, so they are not in the units "
+            "in which the weights were fitted. What would happen to a single new row?",
+            *_learnt_from("own"),
+        ),
+        Mistake(
+            "mean-imputed",
+            "The gaps have been filled with the mean. The task asks for the median, which one "
+            "wild value cannot move far.",
+            partial(_prepare, centre=np.nanmean),
+        ),
+        Mistake(
+            "scaled-before-filling",
+            "The means and deviations skip the gaps. Take them from the columns once filled.",
+            partial(_prepare, fill_first=False),
+        ),
+        Mistake(
+            "sample-deviation",
+            "The deviation has the divisor ℓ − 1, and the task asks for ℓ.",
+            partial(_prepare, ddof=1),
+        ),
+        Mistake(
+            "constant-column",
+            "A column that never varies has been divided by zero. Divide it by 1.",
+            partial(_prepare, instead_of_zero=0),
+        ),
+    ],
+)
+
+
+class _Probe:
+    """A method whose output betrays every row and label that it was given."""
+
+    def __call__(self, X_train: Array, y_train: Array, X_test: Array) -> Array:
+        return np.asarray(X_test) @ (np.asarray(y_train) @ np.asarray(X_train)) / 7 + 0.01
+
+    def __repr__(self) -> str:
+        return "a method that returns X_test @ (y_train @ X_train) / 7 + 0.01"
+
+
+def _fold_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for folds in [1, 0, 1], [2, 0, 1, 0, 2, 1, 0], [3, 5, 0, 1, 4, 2, 0, 3, 1]:
+        X, y = rng.uniform(1, 5, (len(folds), 2)).round(1), np.resize([1, -1, -1, 1], len(folds))
+        yield {"method": _Probe(), "X": X, "y": y, "folds": np.array(folds)}
+
+
+def _held_out(
+    method: _Probe, X: Array, y: Array, folds: Indices, train: Callable[..., Any] = np.not_equal
+) -> Array:
+    result = np.zeros(len(y))
+    for fold in np.unique(folds):
+        rows = train(folds, fold)
+        result[folds == fold] = method(X[rows], y[rows], X[folds == fold])
+    return result
+
+
+held_out = Formula(
+    id="11.3",
+    title="One prediction for every row",
+    solution=_held_out,
+    cases=_fold_cases,
+    moral="Every row now has a prediction from a model that never saw it.",
+    hints=[
+        "Loop over the folds that occur. For each, `folds == fold` marks the held-out rows.",
+        "Make an array of floats first, and assign into it through the same mask.",
+    ],
+    mistakes=[
+        Mistake(
+            "trained-on-everything",
+            "The model was trained on the very rows that it predicts.",
+            lambda method, X, y, folds: method(X, y, X),
+        ),
+        Mistake(
+            "trained-on-the-fold",
+            "The model was trained on the held-out fold. It should learn from all the others.",
+            partial(_held_out, train=np.equal),
+        ),
+        Mistake(
+            "fold-order",
+            "The numbers are right, but come fold after fold, so they no longer match the labels.",
+            lambda method, X, y, f: _held_out(method, X, y, f)[np.argsort(f, kind="stable")],
+        ),
+        Mistake(
+            "whole-numbers",
+            "The numbers have lost their fractions. An array made like `y` holds only integers.",
+            lambda method, X, y, folds: np.trunc(_held_out(method, X, y, folds)),
+        ),
+    ],
+)
+
+
+def _gap_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for b, c, n_rows in (3, 1, 10), (2, 9, 40), (30, 0, 200):
+        yield {"b": b, "c": c, "n_rows": n_rows}
+
+
+def _gap(b: int, c: int, n_rows: int, ddof: int = 1) -> tuple[float, float]:
+    d = np.repeat([1, -1, 0], [b, c, n_rows - b - c])
+    return d.mean(), d.std(ddof=ddof) / np.sqrt(n_rows)
+
+
+gap = Formula(
+    id="11.4",
+    title="Is the gap more than noise?",
+    solution=_gap,
+    cases=_gap_cases,
+    moral="Only the rows on which two methods disagree can tell them apart.",
+    hints=[
+        "Which values can dᵢ take, and on how many rows does it take each?",
+        "Find Σ dᵢ and Σ dᵢ². Then expand the square in the sum of squared deviations.",
+    ],
+    mistakes=[
+        Mistake(
+            "gap-sign",
+            "The gap is A's error minus B's, so it is positive when A is the worse.",
+            lambda b, c, n: _gap(c, b, n),
+        ),
+        Mistake(
+            "deviation-for-error",
+            "That is the spread of a single dᵢ. A mean of ℓ of them varies much less.",
+            lambda b, c, n: (_gap(b, c, n)[0], _gap(b, c, n)[1] * np.sqrt(n)),
+        ),
+        Mistake(
+            "mean-not-subtracted",
+            "The squares have been measured from zero. Measure them from the mean of the dᵢ.",
+            lambda b, c, n: ((b - c) / n, np.sqrt(b + c) / n),
+            lambda b, c, n: ((b - c) / n, np.sqrt((b + c) / (n * (n - 1)))),
+        ),
+        Mistake(
+            "divisor",
+            "Nearly: the task estimates the variance with the divisor ℓ − 1.",
+            partial(_gap, ddof=0),
+        ),
+    ],
+)
+
+
+def _calibration_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield {"p": np.array([0.1, 0.2, 0.3, 0.9]), "y": np.array([-1, 1, 1, -1]), "n_bins": 2}
+    p = np.array([0, 0.1, 0.5, 0.6, 0.8, 0.85, 1])
+    yield {"p": p, "y": np.array([1, -1, 1, -1, 1, 1, -1]), "n_bins": 4}
+    yield {"p": rng.random(30), "y": rng.choice([-1, 1], 30), "n_bins": 5}
+
+
+def _from_bins(reduce: Callable[[Reliability], Any]) -> Callable[[Array, Array, int], Any]:
+    return lambda p, y, n_bins: reduce(reliability(p, y == 1, n_bins))
+
+
+calibration_error = Formula(
+    id="11.5",
+    title="Are the probabilities honest?",
+    solution=_from_bins(lambda table: table.error),
+    cases=_calibration_cases,
+    moral="A probability is a promise about many rows, and held-out rows can hold it to that.",
+    hints=[
+        "A row's bin is the whole part of p × n_bins, except when p = 1.",
+        "In each bin that has rows, compare the mean of p with the mean of `y == 1`.",
+    ],
+    mistakes=[
+        Mistake(
+            "bins-not-weighted",
+            "Every bin counts alike here. A bin should count in proportion to its rows.",
+            _from_bins(lambda table: np.abs(table.promised - table.observed).mean()),
+        ),
+        Mistake(
+            "gaps-cancel",
+            "Too much in one bin cancels too little in another. Take each bin's absolute gap.",
+            lambda p, y, n_bins: np.mean(p - (y == 1)),
+            lambda p, y, n_bins: abs(np.mean(p - (y == 1))),
+        ),
+        Mistake(
+            "row-by-row",
+            "This compares each row's p with its own outcome. Average within a bin first, and "
+            "only then take the absolute value.",
+            lambda p, y, n_bins: np.mean(np.abs(p - (y == 1))),
+        ),
+        Mistake(
+            "labels-as-shares",
+            "The labels are ±1, so their mean is not the share of the positive rows.",
+            lambda p, y, n_bins: reliability(p, y, n_bins).error,
+        ),
+    ],
+)
+
+claim = Choice(
+    id="11.6",
+    title="What may you claim?",
+    solution="c",
+    moral="Say what is clear, say what is not, and remember that a winner was partly lucky.",
+    hints=[
+        "Express each gap in standard errors.",
+        "Suppose that all thirteen methods were truly equal. What would the lowest score look like?",
+    ],
+    mistakes=[
+        Mistake(
+            "winner-is-best",
+            "Some method had to come first. How many standard errors is its lead?",
+            "a",
+        ),
+        Mistake(
+            "unclear-means-equal",
+            "Failing to show a difference is not showing that there is none. Which true gaps "
+            "would these numbers also allow?",
+            "b",
+        ),
+        Mistake(
+            "selection-ignored",
+            "The held-out rows were used once more, to pick the winner from thirteen.",
+            "d",
+        ),
+    ],
+)
+
+EXERCISES = [majority, prepare, held_out, gap, calibration_error, claim]

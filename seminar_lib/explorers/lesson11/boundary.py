@@ -1,0 +1,156 @@
+"""What each method makes of any two features."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.survey.dataset import SurveyError
+from seminar_lib.survey.methods import MAJORITY, METHODS
+from seminar_lib.survey.planes import GRID, Axis, PlaneFit
+
+from ..engine import Choice, Contour, Explorer, Plane, Preset, Shading, curve
+from ..engine.style import AMBER, BLUE, GREEN, GREY, INK, PURPLE, RED
+from .ruler import Ruler
+from .study import Study, tumours
+from .words import counted, drawable
+
+PLANE = Plane((0, 1), (0, 1), GRID)
+COLOURS = RED, BLUE, GREEN, PURPLE, AMBER, "#56B4E9", INK, GREY
+MARKERS = "^osDvPX."
+_METHODS = {method.name: method for method in METHODS if method is not MAJORITY}
+
+
+class View(NamedTuple):
+    x: str
+    y: str
+    method: str
+    points: Array  # (ℓ, 2), with NaN for a row that has no place
+    fit: PlaneFit | str  # or why there is none
+
+
+class Boundary(Explorer[View]):
+    """A method refitted on two features alone, so that the picture hides nothing that it used."""
+
+    alt = "The rows over two chosen features, marked by class, and the regions a method gives them."
+
+    def __init__(
+        self, preset: str | None = None, /, study: Study | None = None, **values: Any
+    ) -> None:
+        study = study or tumours()
+        self._planes, self._n_rows = study.planes, len(study.data.labels)
+        self._fit = lru_cache(64)(self._planes.fit)
+        data, names, best = self._planes.data, list(self._planes.axes), self._planes.by_promise
+        self._jitter = np.random.default_rng(0).uniform(-0.36, 0.36, (2, len(data.labels)))
+        # The largest classes get a look each, and any others share the last.
+        named = np.sort(np.argsort(-data.counts, kind="stable")[: len(COLOURS) - 1])
+        self._classes = [[k] for k in named]
+        self._legend = [drawable(data.classes[k], 18) for k in named]
+        if others := np.setdiff1d(data.labels, named).tolist():
+            self._classes.append(others)
+            self._legend.append(counted(len(others), "other class", "other classes"))
+        methods = [name for name, m in _METHODS.items() if not m.obstacle(2, 2, len(data.classes))]
+        start = "Gaussian prior" if "Gaussian prior" in methods else "LDA"
+        self.question = f"{study.title}: where does the boundary run?"
+        self.controls = (
+            Choice("x", "Across", names, start=best[0]),
+            Choice("y", "Up", names, start=best[:2][-1]),
+            Choice("method", "Method", methods, start=start),
+        )
+        self.presets = (
+            Preset("The two weakest features", x=best[-1], y=best[-2:][0]),
+            Preset("A covariance for each class", method="QDA"),
+            Preset("A kernel", method="SVM, RBF kernel"),
+        )
+        super().__init__(preset, **values)
+
+    def compute(self, x: str, y: str, method: str) -> View:  # type: ignore[override]
+        across = _spread(self._planes.axes[x], self._jitter[0])
+        up = _spread(self._planes.axes[y], self._jitter[1]) if x != y else 0.5 + self._jitter[1]
+        try:
+            fit: PlaneFit | str = self._fit(_METHODS[method], x, y)
+        except SurveyError as error:
+            fit = str(error)
+        return View(x, y, method, np.column_stack([across, up]), fit)
+
+    def draw(self, figure: Figure) -> None:
+        ax = figure.add_axes((0.16, 0.14, 0.62, 0.83))
+        self.rulers = Ruler(ax), Ruler(ax, vertical=True, room=82)
+        self.odds = Shading(ax, PLANE)
+        looks = list(zip(COLOURS, MARKERS, self._classes, strict=False))
+        self.regions = [
+            Shading(ax, PLANE, [0, 2e6], [0.78 + 0.22 * np.array(to_rgb(colour))])
+            for colour, *_ in looks
+        ]
+        self.borders = [Contour(ax, PLANE, lw=1.6) for _ in looks]
+        size = 6.5 if len(self._planes.data.labels) < 300 else 5
+        self.points = [
+            curve(ax, color=colour, marker=marker, ms=size, mec="white", mew=0.4, ls="", zorder=3)
+            for colour, marker, _ in looks
+        ]
+        key = figure.legend(
+            self.points, ["?"] * len(looks), loc="center left", bbox_to_anchor=(0.78, 0.55)
+        )
+        # Set afterwards: a legend drops a label that starts with _, and reads $ as a formula.
+        for text, name in zip(key.get_texts(), self._legend, strict=True):
+            text.set(text=name, parse_math=False)
+        for mark in key.get_lines():
+            mark.set_markersize(8)
+
+    def update(self, result: View) -> None:
+        _mark(self.rulers[0], result.x, self._planes.axes[result.x], vertical=False)
+        if result.x == result.y:
+            self.rulers[1].show("(spread at random)", [], [])
+        else:
+            _mark(self.rulers[1], result.y, self._planes.axes[result.y], vertical=True)
+        for points, classes in zip(self.points, self._classes, strict=True):
+            points.set_data(result.points[np.isin(self._planes.data.labels, classes)].T)
+        for artist in self.odds, *self.regions, *self.borders:
+            artist.show(None)
+        if isinstance(result.fit, str):
+            return
+        scores = np.column_stack([result.fit.scores[:, k].max(axis=1) for k in self._classes])
+        leads = [own - np.delete(scores, k, axis=1).max(axis=1) for k, own in enumerate(scores.T)]
+        for border, lead in zip(self.borders[1:], leads[1:], strict=True):
+            border.show(lead)
+        if result.fit.probabilistic and len(leads) == 2:
+            self.odds.show(leads[1])
+        else:
+            for region, lead in zip(self.regions, leads, strict=True):
+                region.show(lead)
+
+    def readout(self, result: View) -> str:
+        fit = result.fit
+        if isinstance(fit, str):
+            return f"{result.method}. {fit}"
+        rows = f"all {fit.n_rows:,} rows"
+        if fit.n_rows < self._n_rows:
+            rows = f"a subsample of {fit.n_rows:,} rows"
+        features = "this feature" if result.x == result.y else "these two features"
+        sentences = [
+            f"{result.method}, fitted on {features} alone and {rows}, gets "
+            f"{fit.training_error:.1%} of those same rows wrong",
+            *fit.remarks,
+        ]
+        if len(result.points) < self._n_rows:
+            sentences.append(f"{len(result.points):,} of {self._n_rows:,} rows are sampled to draw")
+        if hidden := int(np.isnan(result.points).any(axis=1).sum()):
+            sentences.append(f"Not drawn: {counted(hidden, 'row')} with a gap or a rare category")
+        return ". ".join(sentences) + "."
+
+
+def _spread(axis: Axis, jitter: Array) -> Array:
+    """The rows of one category are scattered over its strip, so that they can be seen."""
+    return axis.places + jitter / len(axis.categories) if axis.categories else axis.places
+
+
+def _mark(ruler: Ruler, name: str, axis: Axis, vertical: bool) -> None:
+    title, count = drawable(name, 32 if vertical else 56), len(axis.categories)
+    if count:
+        names = [drawable(each, 12 if vertical else 56 // count) for each in axis.categories]
+        ruler.show(title, [(k + 0.5) / count for k in range(count)], names)
+    else:
+        ruler.show_range(title, *axis.limits)

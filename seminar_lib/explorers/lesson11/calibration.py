@@ -1,0 +1,110 @@
+"""A method can choose the right class and still be wrong about how sure it should be."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import StepPatch
+
+from seminar_lib.survey.calibration import Reliability, reliability
+
+from ..engine import Choice, Explorer, Preset, Slider, curve, label, legend
+from ..engine.style import BLUE, GREY
+from .ruler import Ruler
+from .study import Study, tumours
+from .words import counted, drawable, quoted
+
+SURE = 0.99
+
+
+class Promises(NamedTuple):
+    method: str
+    event: str
+    n_bins: int
+    table: Reliability
+    sure: int  # rows whose likeliest class got more than `SURE`
+    sure_and_wrong: int
+
+
+class Calibration(Explorer[Promises]):
+    """The held-out probabilities of one class, beside how often that class came true."""
+
+    alt = (
+        "Left: the observed share of a class against its predicted probability, bin by bin, with "
+        "intervals and the diagonal. Right: the number of rows in each bin."
+    )
+
+    def __init__(
+        self, preset: str | None = None, /, study: Study | None = None, **values: Any
+    ) -> None:
+        study = study or tumours()
+        self._data = data = study.comparison.data
+        self._probabilities = {
+            name: trial.probabilities
+            for name, trial in study.comparison.finished.items()
+            if trial.probabilities is not None
+        }
+        methods = list(self._probabilities)
+        start = "Gaussian prior" if "Gaussian prior" in methods else methods[-1]
+        self.question = f"{study.title}: do the probabilities come true?"
+        self.controls = (
+            Choice("method", "Method", methods, start=start),
+            Choice("event", "Class", data.classes, start=data.classes[data.counts.argmin()]),
+            Slider("n_bins", "Bins", range(2, 21), start=5),
+        )
+        suggested = "Naive Bayes", "Logistic, no prior", "Majority class"
+        self.presets = (
+            *(Preset(name, method=name) for name in suggested if name in methods),
+            Preset("Twenty bins", n_bins=20),
+        )
+        super().__init__(preset, **values)
+
+    def compute(self, method: str, event: str, n_bins: int) -> Promises:  # type: ignore[override]
+        p, k, labels = (
+            self._probabilities[method],
+            self._data.classes.index(event),
+            self._data.labels,
+        )
+        sure = p.max(axis=1) > SURE
+        wrong = int(np.sum(p.argmax(axis=1)[sure] != labels[sure]))
+        table = reliability(p[:, k], labels == k, n_bins)
+        return Promises(method, event, n_bins, table, int(sure.sum()), wrong)
+
+    def draw(self, figure: Figure) -> None:
+        left, right = figure.subplots(
+            1, 2, gridspec_kw={"top": 0.97, "bottom": 0.21, "wspace": 0.25}
+        )
+        left.set(xlim=(-0.03, 1.03), ylim=(-0.04, 1.04), ylabel="share that are of this class")
+        (diagonal,) = left.plot([0, 1], [0, 1], color=GREY, lw=1.2, ls="--")
+        self.intervals = curve(left, color=BLUE, lw=1.5, alpha=0.5)
+        self.dots = curve(left, color=BLUE, marker="o", ms=8, mec="white", ls="")
+        self.event = label(left, 0.5, -0.1, ha="center", va="top")
+        right.set(xlim=(-0.03, 1.03), xlabel="the same probability")
+        self.ruler = Ruler(right, vertical=True, room=42)
+        self.counts = StepPatch([0], [0, 1], color="#AFD3E9", animated=True)
+        right.add_artist(self.counts)
+        entries = {"a bin of rows": self.dots, "95% interval": self.intervals}
+        legend(figure, entries | {"perfect calibration": diagonal})
+
+    def update(self, result: Promises) -> None:
+        table = result.table
+        self.dots.set_data(table.promised, table.observed)
+        ends = np.column_stack([*table.interval, np.full(len(table.bins), np.nan)])
+        self.intervals.set_data(np.repeat(table.promised, 3), ends.ravel())
+        self.event.set_text(f"held-out probability of “{drawable(result.event, 22)}”")
+        tallest = max(1.05 * table.counts.max(), 4)
+        heights = np.bincount(table.bins, table.counts / tallest, minlength=result.n_bins)
+        self.counts.set_data(heights, np.linspace(0, 1, result.n_bins + 1))
+        self.ruler.show_range("rows in the bin", 0, tallest)
+
+    def readout(self, result: Promises) -> str:
+        words = (
+            f"{result.method}: for {quoted(result.event)}, the calibration error is "
+            f"{result.table.error:.3f}. "
+        )
+        if not result.sure:
+            return f"{words}It is never more than {SURE:.0%} sure of a class."
+        return (
+            f"{words}It is more than {SURE:.0%} sure of {counted(result.sure, 'row')}, and wrong "
+            f"about {result.sure_and_wrong:,} of them ({result.sure_and_wrong / result.sure:.1%})."
+        )

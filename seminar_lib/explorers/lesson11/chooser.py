@@ -1,0 +1,68 @@
+"""The widgets with which a table is chosen. They decide nothing: the lab does."""
+
+import ast
+from typing import Any
+
+import ipywidgets as widgets
+
+from .study import EXAMPLES
+from .upload import Upload
+
+_LABEL = {"description_width": "72px"}
+
+
+def parse_options(text: str) -> dict[str, Any]:
+    """Keywords with literal values, as in `decimal=",", drop=["id"]`. Nothing is executed."""
+    try:
+        call = ast.parse(f"f({text})", mode="eval").body
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
+            options = {each.arg: ast.literal_eval(each.value) for each in call.keywords if each.arg}
+            if len(options) == len(call.keywords):
+                return options
+    except (SyntaxError, ValueError, TypeError):
+        pass
+    raise ValueError(
+        "The options were not understood. Write each once, as name=value, with text in straight "
+        'quotes and commas between them, as in: decimal=",", drop=["id"]'
+    )
+
+
+def format_options(options: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
+def _text(description: str, placeholder: str) -> widgets.Text:
+    return widgets.Text(
+        description=description,
+        placeholder=placeholder,
+        continuous_update=False,
+        style=_LABEL,
+        layout={"flex": "1 1 auto"},
+    )
+
+
+class Chooser(widgets.VBox):
+    """A row for where the table comes from, and a row for how to read it."""
+
+    def __init__(self, upload: Upload) -> None:
+        self.upload = upload
+        self.path = _text("or a path", "my_table.csv, then Enter")
+        self.example = widgets.Dropdown(
+            options=[(title, example) for example, (title, *_) in EXAMPLES.items()],
+            value=None,
+            description="or an example",
+            style={"description_width": "initial"},
+            layout={"width": "220px"},
+        )
+        self.label = widgets.Dropdown(description="Label", style={"description_width": "initial"})
+        self.options = _text("Options", 'such as decimal=",", drop=["id"], then Enter')
+        self.again = widgets.Button(description="Read again", layout={"width": "100px"})
+        self.analyse = widgets.Button(
+            description="Analyse", button_style="primary", disabled=True, layout={"width": "100px"}
+        )
+        rows = (
+            [upload, self.path, self.example],
+            [self.label, self.options, self.again, self.analyse],
+        )
+        super().__init__([widgets.HBox(row) for row in rows])
+        self.add_class("seminar-chooser")

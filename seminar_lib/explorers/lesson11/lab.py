@@ -1,0 +1,263 @@
+"""Keeps every output of the notebook on the table that was chosen last."""
+
+import warnings
+from collections.abc import Callable
+from functools import cache, partial
+from html import escape
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+import numpy as np
+
+from seminar_lib.data import real
+from seminar_lib.data.tables import TableError, TableWarning, column_names, read_table
+from seminar_lib.survey.dataset import SurveyError, deal_folds
+from seminar_lib.survey.methods import MAX_SOFTMAX_CLASSES, MAX_WEIGHTS
+from seminar_lib.survey.preparation import Preparation
+
+from ..engine import Explorer
+from . import reports
+from .chooser import Chooser, format_options, parse_options
+from .reports import paragraph, problem
+from .sections import Exhibit, Report
+from .study import Example, Source, Study, example_source
+from .upload import Upload
+from .words import counted
+
+# A larger table waits for the Analyse button: its first label may be the wrong one.
+QUICK_SIZE = 200_000  # rows × features × classes
+REMEDY = "Pick the label from its menu; type any other argument into Options, and press Enter."
+Content = Callable[[Study], Any]
+
+
+class Lab:
+    """The chosen table, and the sections of the page that describe it."""
+
+    def __init__(self) -> None:
+        self.source: Source | None = None
+        self.study: Study | None = None
+        self.opened_with: Example | None = None
+        self.sections: dict[str, tuple[Report, Content]] = {}
+        upload = Upload(self._await_upload, self._progress, self._uploaded, self._refuse)
+        self.chooser = chooser = Chooser(upload)
+        self.status = Report(chooser)
+        self._at_work: Report | None = None
+        # JupyterLab may run a widget's callback on another thread while a cell is running.
+        self._lock, self._setting = RLock(), False
+        chooser.path.observe(partial(self._changed, self._typed_path), "value")
+        chooser.example.observe(partial(self._changed, self.choose_example), "value")
+        for widget in chooser.label, chooser.options:
+            widget.observe(partial(self._changed, lambda _: self.read()), "value")
+        chooser.again.on_click(lambda _: self.read())
+        chooser.analyse.on_click(lambda _: self.analyse())
+
+    def show_contents(self) -> None:
+        """Rows, types, missing cells and classes."""
+        self._add("contents", Report, reports.contents)
+
+    def show_separation(self) -> None:
+        self._add("separation", Report, reports.separation)
+
+    def show_comparison(self) -> None:
+        self._add("comparison", Report, reports.comparison)
+
+    def explore(self, kind: type[Explorer[Any]]) -> None:
+        self._add(kind.__name__, Exhibit, lambda study: kind(study=study))
+
+    def follow(self, function: Callable[..., object]) -> None:
+        """Show what `function(X, y, folds)` returns, for this table and for every later one."""
+        self._add(f"{function.__name__}()", Report, partial(_call, function))
+
+    def choose(self, source: Source, label: str | None = None, options: str = "") -> None:
+        """A new file. The last one's label and options are not carried over to it."""
+        with self._lock:
+            self._reset(source, options)
+            self.read(label)
+
+    def choose_example(self, example: Example, label: str | None = None, options: str = "") -> None:
+        with self._lock:
+            self._reset(example_source(example), options, example)
+            self.read(label)
+
+    def read(self, label: str | None = None) -> None:
+        """Read the source again, as the widgets now say."""
+        with self._lock:
+            if self.source is None:
+                return
+            self._forget(f"Reading {self.source.name}…")
+            try:
+                self.study = study = self._study(self.source, label)
+            except Exception as error:  # Jupyter would hide a callback's traceback.
+                self._refuse(f"{self.source.name} was not read. {error}")
+                return
+            if study.data.X.size * len(study.data.classes) <= QUICK_SIZE:
+                self.analyse()
+                return
+            words = "This is a large table. Check the label, and then press Analyse."
+            self.status.show(paragraph(words, f"{study.title}."))
+            self.chooser.analyse.disabled = False
+            for key, (section, _) in self.sections.items():
+                if key == "contents":
+                    self._fill(key)
+                else:
+                    words = "Not analysed yet: run this cell, or press Analyse at the top."
+                    section.show(paragraph(words, f"{study.title}."))
+
+    def analyse(self) -> None:
+        with self._lock:
+            self.chooser.analyse.disabled = True
+            for key in self.sections:
+                self._fill(key)
+            self._say_ready()
+
+    def _study(self, source: Source, label: str | None) -> Study:
+        options = parse_options(self.chooser.options.value)
+        if "label" in options:  # It belongs in the menu, which it would otherwise overrule.
+            label = options.pop("label")
+            self._set(self.chooser.options, value=format_options(options))
+        menu, chosen = self.chooser.label, self.chooser.label.value
+        wanted = chosen if label is None else label
+        try:
+            with warnings.catch_warnings(action="ignore", category=TableWarning):  # shown as notes
+                table = read_table(source.open(), wanted, **options)
+        except TableError:
+            # The menu is filled even so, since another label may be the cure.
+            names = column_names(source.open(), **options)
+            self._set(menu, options=names, value=wanted if wanted in names else None)
+            if label is None and chosen not in (None, *names):  # new options renamed the columns
+                return self._study(source, None)
+            raise
+        self._set(menu, options=table.columns, value=table.label)
+        return Study(source.name, table, self._progress)
+
+    def _add(self, key: str, kind: type[Report], content: Content) -> None:
+        with self._lock:
+            section = self.sections[key][0] if key in self.sections else kind()
+            self.sections[key] = section, content
+            section.display()
+            self._fill(key)
+            self._say_ready()
+
+    def _fill(self, key: str) -> None:
+        (section, content), study = self.sections[key], self.study
+        if study is None:
+            section.show(paragraph("No table has been read: see the top of the page."))
+            return
+        heading = paragraph("", study.title)
+        section.show(heading + paragraph("Working…"))
+        self._at_work, shown = section, problem("Interrupted. Run the cell again.")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                shown = content(study)
+        except SurveyError as error:
+            shown = problem(str(error))
+        except Exception as error:  # The other sections must still leave the old table.
+            shown = problem(f"This part failed. {type(error).__name__}: {error}")
+        finally:
+            self._at_work = None
+            section.show(heading + shown if isinstance(shown, str) else shown)
+
+    def _progress(self, share: float, words: str) -> None:
+        for section in filter(None, [self.status, self._at_work]):
+            section.show_progress(share, words)
+
+    def _say_ready(self) -> None:
+        if self.study:
+            size = counted(len(self.study.data.labels), "row")
+            self.status.show(
+                paragraph(f"The page follows this table of {size}.", f"{self.study.title}.")
+            )
+
+    def _forget(self, words: str) -> None:
+        """Before anything slow or fallible, so that no result outlives its table."""
+        self.study, self.chooser.analyse.disabled = None, True
+        self.status.show(paragraph(words))
+        for section, _ in self.sections.values():
+            section.show(paragraph(words))
+
+    def _refuse(self, words: str) -> None:
+        with self._lock:
+            self._forget("No table has been read: see the top of the page.")
+            self.status.show(problem(words) + (paragraph(REMEDY) if self.source else ""))
+
+    def _reset(self, source: Source | None, options: str = "", example: Any = None) -> None:
+        self.source = source
+        on_disk = source is not None and isinstance(source.content, Path)
+        self._set(self.chooser.path, value=str(source.content) if source and on_disk else "")
+        self._set(self.chooser.example, value=example)
+        self._set(self.chooser.label, options=[], value=None)
+        self._set(self.chooser.options, value=options)
+
+    def _await_upload(self, name: str) -> None:
+        with self._lock:
+            self._reset(None)
+            self._forget(f"Uploading {name}…")
+
+    def _uploaded(self, name: str, content: bytes) -> None:
+        self.choose(Source(name, content))
+
+    def _typed_path(self, text: str) -> None:
+        if path := text.strip().strip("\"'"):  # File managers copy a path with its quotes.
+            self.choose(_on_disk(path))
+
+    def _set(self, widget: Any, **traits: Any) -> None:
+        """Move a widget without that counting as the user's choice."""
+        self._setting = True
+        try:
+            for name, value in traits.items():
+                setattr(widget, name, value)
+        finally:
+            self._setting = False
+
+    def _changed(self, action: Callable[[Any], None], change: Any) -> None:
+        with self._lock:
+            if not self._setting and change.new is not None:
+                action(change.new)
+
+
+def _on_disk(path: str | Path) -> Source:
+    return Source(Path(path).name, Path(path))
+
+
+def _call(function: Callable[..., object], study: Study) -> str:
+    data = study.data.without_lone_classes()
+    n_classes, n_weights = len(data.classes), Preparation(data.X).design.shape[1]
+    n_weights *= n_classes if n_classes > 2 else 1
+    if n_weights > MAX_WEIGHTS or n_classes > MAX_SOFTMAX_CLASSES:
+        raise SurveyError(
+            f"Not run: a linear model of these {n_classes} classes has {n_weights:,} weights, and "
+            f"the limits here are {MAX_SOFTMAX_CLASSES} and {MAX_WEIGHTS}."
+        )
+    result = function(data.X.copy(), np.array(data.classes)[data.labels], deal_folds(data.labels))
+    return f"<pre>{escape(str(result))}</pre>"
+
+
+@cache
+def _the_lab() -> Lab:
+    """One for the kernel: a second would leave the first one's outputs on the old table."""
+    return Lab()
+
+
+def open_lab(
+    path: str | Path | None = None,
+    label: str | None = None,
+    *,
+    example: Example = real.breast_cancer,
+    **options: Any,
+) -> Lab:
+    """Show the widgets that choose a table. `label` and `options` are as in `read_table`.
+
+    With no `path` the table stays as it is, so that running the notebook again loses no upload.
+    It is the `example` at first, and whenever that argument changes.
+    """
+    lab, text = _the_lab(), format_options(options)
+    lab.status.display()
+    if path is not None:
+        lab.choose(_on_disk(path), label, text)
+    elif lab.source is None or example is not lab.opened_with:
+        lab.choose_example(example, label, text)
+    elif label is not None or options:
+        lab.choose(lab.source, label, text or lab.chooser.options.value)
+    lab.opened_with = example
+    return lab

@@ -1,0 +1,58 @@
+"""An axis whose range can change at every frame without a redraw of the whole figure."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.markers import TICKDOWN, TICKLEFT
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import offset_copy
+
+from seminar_lib.survey.planes import AXIS_CATEGORIES
+
+from ..engine import curve, label, signed
+from ..engine.style import GREY
+
+
+class Ruler:
+    """The axes always run from 0 to 1; the ticks and the title are animated artists."""
+
+    def __init__(self, ax: Axes, vertical: bool = False, room: float = 20) -> None:
+        """`room` is the distance of the title from the axis, in points."""
+        self._vertical = vertical
+
+        def away(points: float) -> object:
+            x, y = (-points, 0) if vertical else (0, -points)
+            return offset_copy(ax.transAxes, ax.get_figure(), x, y, units="points")  # type: ignore[arg-type]
+
+        if vertical:
+            ax.set(ylim=(0, 1), yticks=[])
+            align = {"ha": "right", "va": "center"}
+            self.title = label(ax, 0, 0.5, transform=away(room), rotation=90, **align)
+        else:
+            ax.set(xlim=(0, 1), xticks=[])
+            align = {"ha": "center", "va": "top"}
+            self.title = label(ax, 0.5, 0, transform=away(room), **align)
+        marker = TICKLEFT if vertical else TICKDOWN
+        self._marks = curve(
+            ax, color=GREY, ls="", marker=marker, ms=4, transform=ax.transAxes, clip_on=False
+        )
+        self._texts = [
+            label(ax, 0, 0, transform=away(6), size=10, color=GREY, **align)
+            for _ in range(AXIS_CATEGORIES)
+        ]
+
+    def show(self, title: str, places: Sequence[float], names: Sequence[str]) -> None:
+        self.title.set_text(title)
+        points = [(0, place) if self._vertical else (place, 0) for place in places]
+        self._marks.set_data(np.reshape(points, (-1, 2)).T)
+        for text in self._texts:
+            text.set_text("")
+        for text, point, name in zip(self._texts, points, names, strict=False):
+            text.set(position=point, text=name)
+
+    def show_range(self, title: str, low: float, high: float, percent: bool = False) -> None:
+        locator = MaxNLocator(4, steps=[1, 2, 5, 10])
+        ticks = [tick for tick in locator.tick_values(low, high) if low <= tick <= high]
+        names = [signed(100 * t, ".6g") + "%" if percent else signed(t, ".10g") for t in ticks]
+        self.show(title, [(tick - low) / (high - low) for tick in ticks], names)

@@ -1,0 +1,120 @@
+"""The order of the methods is partly luck: it changes from fold to fold."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from seminar_lib.survey.methods import MAJORITY
+from seminar_lib.survey.ranking import LOG_LOSS, MEASURES, Gap, Ranking, rank
+
+from ..engine import Choice, Explorer, Preset, curve, legend
+from ..engine.style import BLUE, GREEN, GREY, INK, PALE, RED
+from .reports import conclusion
+from .ruler import Ruler
+from .study import Study, tumours
+
+ALL, BASELINE, LEADER = "all folds", "the majority class", "the leader"
+
+
+class Standing(NamedTuple):
+    ranking: Ranking
+    reference: str
+    gaps: dict[str, Gap]
+    rows: str
+
+
+class Standings(Explorer[Standing]):
+    """Each method's held-out score, and its gap to the baseline or to the leader."""
+
+    alt = (
+        "Left: a bar for each method's held-out score. Right: each method's gap to the majority "
+        "class or to the leader, with a margin of three standard errors."
+    )
+    presets = (
+        Preset("Against the leader", against=LEADER),
+        Preset("First fold only", against=LEADER, rows="fold 1"),
+        Preset("Second fold only", against=LEADER, rows="fold 2"),
+        Preset("Judge the probabilities", against=LEADER, measure=LOG_LOSS),
+    )
+
+    def __init__(
+        self, preset: str | None = None, /, study: Study | None = None, **values: Any
+    ) -> None:
+        study = study or tumours()
+        self._comparison = study.comparison
+        self._names = list(self._comparison.finished)
+        self._folds = {f"fold {k + 1}": k for k in range(self._comparison.n_folds)}
+        self.question = f"{study.title}: which gaps are more than noise?"
+        self.controls = (
+            Choice("measure", "Measure", MEASURES),
+            Choice("against", "Against", [BASELINE, LEADER]),
+            Choice("rows", "Held-out rows", [ALL, *self._folds]),
+        )
+        super().__init__(preset, **values)
+
+    def compute(self, measure: str, against: str, rows: str) -> Standing:  # type: ignore[override]
+        ranking = rank(self._comparison, measure, self._folds.get(rows))
+        reference = ranking.leader if against == LEADER else MAJORITY.name
+        gaps = {name: ranking.gap(name, reference) for name in ranking.losses}
+        return Standing(ranking, reference, gaps, rows)
+
+    def draw(self, figure: Figure) -> None:
+        margins = {"left": 0.16, "right": 0.97, "top": 0.99, "bottom": 0.2, "wspace": 0.1}
+        left, right = figure.subplots(1, 2, gridspec_kw=margins)
+        for ax in left, right:
+            ax.set(ylim=(len(self._names) - 0.4, -0.6), yticks=[])
+        left.set_yticks(range(len(self._names)), self._names, color=INK)
+        right.spines["left"].set_visible(False)
+        right.hlines(range(len(self._names)), 0, 1, color=PALE, lw=0.6)
+        self.rulers = Ruler(left), Ruler(right)
+        self.bars = curve(left, color="#AFD3E9", lw=9, solid_capstyle="butt")
+        self.best = curve(left, color=BLUE, lw=9, solid_capstyle="butt")
+        self.zero = curve(right, lw=1.2)
+        self.margins = curve(right, color=GREY, lw=1.8)
+        dots: dict[str, Any] = {"ls": "", "ms": 7.5, "zorder": 5, "clip_on": False}
+        self.dots = {
+            "clearly better": curve(right, color=GREEN, marker="<", **dots),
+            "could be noise": curve(right, marker="o", mfc="white", **dots),
+            "clearly worse": curve(right, color=RED, marker=">", **dots),
+        }
+        legend(figure, {"leader": self.best, "± 3 standard errors": self.margins} | self.dots)
+
+    def update(self, result: Standing) -> None:
+        ranking, percent = result.ranking, result.ranking.measure != LOG_LOSS
+        rows = np.array([self._names.index(name) for name in result.gaps])
+        scores = np.array([ranking.score(name) for name in result.gaps])
+        longest = 1.05 * scores.max() or 1
+        self.rulers[0].show_range(f"held-out {ranking.measure}", 0, longest, percent)
+        self.bars.set_data(_segments(0 * scores, scores / longest, rows))
+        self.best.set_data([0, scores.min() / longest], [rows[scores.argmin()]] * 2)
+
+        means, margins = np.array(list(result.gaps.values())).T
+        clear = np.abs(means) > margins
+        # The baseline may be off the scale: a scale that held it would hide all the other gaps.
+        reach = np.where(np.isfinite(margins), margins, 0)
+        ends = np.r_[0, (means - reach)[1:], (means + reach)[1:]]
+        pad = np.ptp(ends) / 15 or 0.01
+        low, high = ends.min() - pad, ends.max() + pad
+
+        def place(values: Any) -> Any:
+            return np.clip((values - low) / (high - low), 0, 1)
+
+        title = f"{ranking.measure} minus that of {result.reference}"
+        self.rulers[1].show_range(title, low, high, percent)
+        self.zero.set_data([place(0)] * 2, [-1, len(self._names)])
+        self.margins.set_data(_segments(place(means - margins), place(means + margins), rows))
+        other = rows != self._names.index(result.reference)
+        kinds = clear & (means < 0), ~clear & other, clear & (means > 0)
+        for dots, chosen in zip(self.dots.values(), kinds, strict=True):
+            dots.set_data(place(means[chosen]), rows[chosen])
+
+    def readout(self, result: Standing) -> str:
+        n_rows = len(result.ranking.losses[MAJORITY.name])
+        return f"Over {result.rows}, {n_rows:,} held out. {conclusion(result.ranking)}"
+
+
+def _segments(starts: Any, ends: Any, heights: Any) -> Any:
+    """Horizontal strokes as one line with breaks, (2, 3·n)."""
+    x = np.column_stack([starts, ends, np.full(len(heights), np.nan)])
+    return np.array([x.ravel(), np.repeat(heights, 3)])

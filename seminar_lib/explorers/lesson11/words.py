@@ -1,0 +1,45 @@
+"""The user's names in sentences and in plots, where they must stay plain text."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from matplotlib.font_manager import findfont, get_font
+
+from seminar_lib.survey.ranking import LOG_LOSS
+
+from ..engine import signed
+
+
+def shorten(text: str, most: int) -> str:
+    """One line, cut in the middle: names of columns often differ only at the end."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
+
+
+def quoted(name: str) -> str:
+    return f"“{shorten(name, 40)}”"
+
+
+def series(items: Sequence[str], most: int = 40) -> str:
+    """As in "a, b and c", or the first few and how many more."""
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def amount(value: float, measure: str) -> str:
+    return signed(value, ".3f" if measure == LOG_LOSS else ".1%")
+
+
+@cache
+def _glyphs() -> set[int]:
+    return set(get_font(findfont("DejaVu Sans")).get_charmap())
+
+
+def drawable(text: str, most: int) -> str:
+    """For a plot. A letter that the font lacks becomes a box here, or Matplotlib would warn."""
+    return "".join(c if ord(c) in _glyphs() else "□" for c in shorten(text, most))

@@ -1,0 +1,39 @@
+"""Do things that are given a probability p happen a share p of the time?"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from seminar_lib.maths.arrays import Array, Indices, Mask
+
+Z = 1.959964  # a normal variable lies within this many standard deviations 95% of the time
+
+
+class Reliability(NamedTuple):
+    """For each bin that has rows: its number, its rows, their mean p, and the share of hits."""
+
+    bins: Indices
+    counts: Indices
+    promised: Array
+    observed: Array
+
+    @property
+    def error(self) -> float:
+        """The calibration error: the gap between promised and observed, averaged over rows."""
+        return float(np.average(np.abs(self.promised - self.observed), weights=self.counts))
+
+    @property
+    def interval(self) -> tuple[Array, Array]:
+        """Wilson's 95% interval for each observed share. It keeps a width at 0 and at 1."""
+        n, share = self.counts, self.observed
+        centre = share + Z**2 / (2 * n)
+        half = Z * np.sqrt(share * (1 - share) / n + Z**2 / (4 * n**2))
+        return (centre - half) / (1 + Z**2 / n), (centre + half) / (1 + Z**2 / n)
+
+
+def reliability(p: Array, happened: Mask, n_bins: int) -> Reliability:
+    """Sort probabilities p (ℓ,) into bins of equal width; p = 1 belongs to the last."""
+    which = np.minimum((p * n_bins).astype(np.intp), n_bins - 1)
+    bins = np.flatnonzero(np.bincount(which))
+    counts, promised, hits = (np.bincount(which, weights)[bins] for weights in (None, p, happened))
+    return Reliability(bins, counts, promised / counts, hits / counts)

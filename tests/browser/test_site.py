@@ -1,0 +1,71 @@
+"""The static site, solutions and all, opened from the disk in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.site.prerequisites import skip_unless_buildable
+from tools.site.build import ROOT, build
+
+PAGES = sorted(
+    f"{part}/{path.stem}.html"
+    for part in ("notebooks", "exercises", "solutions")
+    for path in ROOT.glob(f"{part}/*.ipynb")
+)
+PHONE, PAPER = 360, 665  # CSS pixels; the second is A4 inside the margins.
+BEYOND_THE_EDGE = """() => [...document.querySelectorAll(
+        "article :is(pre, table, img, .text_html, mjx-container > svg)")]
+    .filter(each => each.getBoundingClientRect().right > innerWidth + 1
+        || each.tagName != "svg" && each.scrollWidth > each.clientWidth + 1)
+    .map(each => each.parentElement.textContent.slice(0, 80))"""
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    skip_unless_buildable()
+    folder = tmp_path_factory.mktemp("site")
+    build(folder, solutions=True)
+    return folder
+
+
+@pytest.fixture
+def page(browser, site):
+    """A window that fails its test on an error, or on a request for anything outside the site."""
+    page = browser.new_page(viewport={"width": 1280, "height": 720}, offline=True)
+    urls, errors = [], []
+    page.on("request", lambda request: urls.append(request.url))
+    page.on("requestfailed", lambda request: errors.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert urls and [url for url in urls if not url.startswith(site.as_uri())] == []
+    assert errors == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_typeset_and_fits_a_phone_and_paper(site, page, name):
+    page.set_viewport_size({"width": PHONE, "height": 720})
+    page.goto((site / name).as_uri())
+    page.evaluate("async () => { await window.MathJax?.startup.promise }")
+    formulas = page.locator("article .math").count()
+    assert formulas or not name.startswith("notebooks/0")
+    assert page.locator("article .math > mjx-container > svg").count() == formulas
+    assert page.locator("merror").all_text_contents() == []
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
+
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": PAPER, "height": 720})
+    assert page.locator(".sidebar-drawer").is_hidden()
+    assert page.evaluate(BEYOND_THE_EDGE) == []
+
+
+def test_search_finds_a_lesson_by_a_word_in_its_text(site, page):
+    page.goto((site / "index.html").as_uri())
+    page.get_by_placeholder("Search").fill("Poisson")
+    page.keyboard.press("Enter")
+    results = page.locator("#search-results")
+    expect(results).to_contain_text("Search finished")
+    expect(results).not_to_contain_text("Start here")
+    results.get_by_role("link", name="2. Where does the sigmoid come from?", exact=True).click()
+    expect(page.locator("article .highlighted").first).to_have_text("Poisson")
+    page.wait_for_load_state()

@@ -1,0 +1,150 @@
+"""What a build leaves out, refuses and leaves alone, on a course of three small notebooks."""
+
+import subprocess
+import sys
+from base64 import b64encode
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from tests.site.prerequisites import skip_unless_buildable
+from tools.notebooks import METADATA
+from tools.site.build import ROOT, build
+from tools.site.errors import SiteError
+from tools.site.mathjax import unpack_mathjax
+from tools.site.publish import RECORD, publish
+
+ALT = 'A "zebra" <b>& a line'
+
+
+def write(path, text, *cells):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=[new_markdown_cell(text), *cells], metadata=METADATA), path)
+
+
+def contents(folder):
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def folder_of(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(folder.name)
+    return folder
+
+
+@pytest.fixture
+def course(tmp_path):
+    skip_unless_buildable()
+    course = tmp_path / "course"
+    data = {"image/png": b64encode(b"zebra pixels").decode()}
+    picture = new_output("display_data", data, metadata={"image/png": {"alt": ALT}})
+    stored = new_code_cell("1 / 0", outputs=[new_output("stream", text="as stored")])
+    text = (
+        "# Lesson\n## What is $x$, then?\n## Bayes' rule, again\n" + r"So $x$, $$a \\ b \tag{1}$$"
+    )
+    write(course / "notebooks/01_a.ipynb", text, stored)
+    write(course / "notebooks/class/01_a.ipynb", "# Projected")
+    link = "[rule](../notebooks/01_a.ipynb#Bayes'-rule,-again)"
+    write(course / "exercises/01_a.ipynb", f"# Exercises\n{link}")
+    write(course / "solutions/01_a.ipynb", "# Zebra", new_code_cell("zebra()", outputs=[picture]))
+    return course
+
+
+def test_solutions_come_when_asked_for_and_leave_no_trace(course, tmp_path):
+    site = tmp_path / "site"
+
+    def traces():
+        ours = {name: data for name, data in contents(site).items() if "mathjax" not in name}
+        return {name.split("/")[0] for name, data in ours.items() if b"zebra" in data.lower()}
+
+    build(site, solutions=True, course=course)
+    assert {"solutions", "pictures", "searchindex.js", "index.html"} <= traces()
+    page = BeautifulSoup((site / "solutions/01_a.html").read_bytes(), "html.parser")
+    assert page.article.img["alt"] == ALT
+
+    build(site, course=course)
+    assert not traces()
+    assert not [path for path in site.rglob("*") if path.name in ("solutions", "class")]
+
+
+def test_a_notebook_is_read_as_jupyterlab_reads_it_and_is_not_run(course, tmp_path):
+    build(tmp_path / "site", course=course)
+    lesson, exercises = (
+        BeautifulSoup((tmp_path / f"site/{part}/01_a.html").read_bytes(), "html.parser").article
+        for part in ("notebooks", "exercises")
+    )
+    assert lesson.select_one(".cell_output").text.strip() == "as stored"
+    assert lesson.select_one("div.math").text.strip() == r"\[a \\ b \tag{1}\]"
+    assert lesson.select_one("p .unbroken").text == r"\(x\),"
+    anchor = exercises.find("a", string="rule")["href"].partition("#")[2]
+    assert "rule, again" in lesson.find(id=anchor).h2.text
+
+
+def test_a_dead_link_or_anchor_fails_the_build_and_changes_nothing(course, tmp_path):
+    site = tmp_path / "site"
+    publish(folder_of(tmp_path / "earlier", "index.html"), site)
+    before = contents(site)
+    write(course / "notebooks/02_b.ipynb", "# B\n[a](03_absent.ipynb) [b](01_a.ipynb#Nowhere)")
+    with pytest.raises(SiteError) as failure:
+        build(site, course=course)
+    for cause in (str(course / "notebooks/02_b.ipynb"), "03_absent", "Nowhere"):
+        assert cause in str(failure.value)
+    assert contents(site) == before
+
+
+def test_a_folder_that_no_build_made_is_refused(tmp_path):
+    mine = folder_of(tmp_path / "mine", "thesis.tex")
+    with pytest.raises(SiteError, match="no build made it"):
+        publish(folder_of(tmp_path / "new", "index.html"), mine)
+    assert contents(mine) == {"thesis.tex": b"mine"}
+
+
+def test_a_rebuild_removes_its_own_files_and_no_others(tmp_path):
+    site = tmp_path / "site"
+    publish(folder_of(tmp_path / "old", "index.html", "a/b/gone.html", "c/gone.html"), site)
+    folder_of(site, ".git/HEAD", "c/notes.txt")
+    (site / "empty").mkdir()
+    outside = folder_of(tmp_path / "outside", "file")
+    (site / RECORD).write_text((site / RECORD).read_text() + "../outside/file\n")
+
+    publish(folder_of(tmp_path / "new", "index.html"), site)
+    kept = {".git/HEAD": b"site", "c/notes.txt": b"site"}
+    assert contents(site) == kept | {"index.html": b"new", RECORD: b"index.html\n"}
+    assert (site / "empty").exists() and (outside / "file").exists()
+    assert not (site / "a").exists()
+
+    with pytest.raises(SiteError, match=r"notes\.txt is in the way"):
+        publish(folder_of(tmp_path / "newer", "c/notes.txt"), site)
+    assert contents(site).items() > kept.items()
+
+
+def test_a_missing_extra_is_one_line(tmp_path):
+    hidden = "import sys; sys.modules['myst_nb'] = None"
+    code = f"{hidden}; from tools.site.__main__ import main; main()"
+    command = [sys.executable, "-c", code, tmp_path / "site"]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1 and "myst_nb" in line and '".[site]"' in line
+    assert not (tmp_path / "site").exists()
+
+
+def test_a_missing_npm_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(SiteError, match="needs npm"):
+        unpack_mathjax(tmp_path / "out", tmp_path / "mathjax.tgz")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for npm is a shell script")
+def test_a_package_with_another_digest_is_not_used(tmp_path, monkeypatch):
+    npm, archive = tmp_path / "npm", tmp_path / "mathjax.tgz"
+    npm.write_text(f"#!/bin/sh\necho other > {archive.name}\n")
+    npm.chmod(0o755)
+    archive.write_text("damaged")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(SiteError, match="intact"):
+        unpack_mathjax(tmp_path / "out", archive)
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,1 @@
+"""Builds the committed notebooks into a static site."""

@@ -1,0 +1,43 @@
+"""Sphinx's configuration. It makes MyST read a notebook's Markdown as JupyterLab does."""
+
+project = html_title = "Linear classification"
+language = "en"
+extensions = ["myst_nb", "tools.site.extension"]
+
+nb_execution_mode = "off"
+nb_merge_streams = True
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
+myst_dmath_allow_labels = False
+myst_heading_anchors = 6
+myst_heading_slug_func = "tools.site.extension.jupyter_anchor"
+
+mathjax_path = "mathjax/tex-svg-full.js"
+mathjax3_config = {
+    # The menu offers renderers that the site does not carry.
+    "options": {"enableMenu": False},
+    # An unknown command is to be an error, which the tests can see.
+    "tex": {"packages": {"[-]": ["noundefined"]}},
+    "svg": {"fontCache": "global", "scale": 0.95},
+}
+
+html_theme = "furo"
+html_theme_options = {
+    "top_of_page_buttons": [],
+    "light_css_variables": {
+        "color-brand-primary": "#0067a3",
+        "color-brand-content": "#0067a3",
+        "color-brand-visited": "#0067a3",
+    },
+    "dark_css_variables": {
+        "color-brand-primary": "#56b4e9",
+        "color-brand-content": "#56b4e9",
+        "color-brand-visited": "#56b4e9",
+    },
+}
+pygments_style = "default"
+templates_path = ["templates"]
+html_static_path = ["static"]
+html_css_files = ["site.css", "print.css"]
+html_copy_source = html_show_copyright = html_use_index = False
+html_show_search_summary = False  # Summaries are fetched, which a page on file:// may not do.

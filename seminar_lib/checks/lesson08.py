@@ -1,0 +1,392 @@
+"""Checks for lesson 8: the evidence."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import KFold
+
+from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.bases import with_constant
+from seminar_lib.maths.evidence import (
+    best_variance,
+    laplace_approximation,
+    one_weight_evidence,
+    reestimate,
+)
+from seminar_lib.maths.objectives import BinaryObjective
+
+from .engine import Case, Choice, Formula, Mistake
+
+
+def _integral_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for g, h, lam in (1.0, 2.0, 3.0), (-2.5, 0.7, 0.4), (4.0, 5.0, 1.5):
+        yield {"g": g, "h": h, "lam": lam}
+
+
+def _integral(g: float, h: float, lam: float) -> float:
+    # The likelihood peaks at g/h, where its logarithm is g²/2h.
+    return float(g**2 / (2 * h) + one_weight_evidence(g / h, h, 1 / lam))
+
+
+gaussian_integral = Formula(
+    id="8.1",
+    title="A Gaussian integral",
+    solution=_integral,
+    cases=_integral_cases,
+    moral="One term rewards the pull of the data, and the other charges for the prior's width.",
+    hints=[
+        "Write out the prior's density in full, and gather everything into one exponential.",
+        "Complete the square in w. What is left over does not depend on w, and comes outside.",
+        "Substitute so that the exponent becomes −t²/2, and do not forget what that does to dw.",
+    ],
+    mistakes=[
+        Mistake(
+            "normaliser-dropped",
+            "The constant in front of the prior's exponential is missing, in whole or in part. As "
+            "λ grows, your ln Z should tend to 0.",
+            lambda g, h, lam: _integral(g, h, lam) - np.log(lam / (2 * np.pi)) / 2,
+            lambda g, h, lam: _integral(g, h, lam) - np.log(lam) / 2,
+            lambda g, h, lam: _integral(g, h, lam) + np.log(2 * np.pi) / 2,
+        ),
+        Mistake(
+            "half-dropped",
+            "A factor of 2 has gone astray. There is a ½ in each exponent, and a square root "
+            "becomes a ½ under the logarithm.",
+            lambda g, h, lam: _integral(g, h, 2 * lam),
+            lambda g, h, lam: _integral(g, 2 * h, lam),
+            lambda g, h, lam: _integral(np.sqrt(2) * g, h, lam),
+            lambda g, h, lam: _integral(g, h, lam) + _integral(0, h, lam),
+            lambda g, h, lam: 2 * _integral(g, h, lam),
+        ),
+        Mistake(
+            "variance-precision-swapped",
+            "Here λ is a precision: the prior's variance is its reciprocal.",
+            lambda g, h, lam: _integral(g, h, 1 / lam),
+        ),
+        Mistake(
+            "logarithm-not-taken",
+            "This is Z itself, and it is right. The task asks for its logarithm.",
+            lambda g, h, lam: np.exp(_integral(g, h, lam)),
+        ),
+    ],
+)
+
+
+def _laplace_cases(rng: np.random.Generator) -> Iterator[Case]:
+    # In the last case both determinants are too small for floating point.
+    for n_objects, n_weights, size in (3, 1, 1.0), (5, 2, 1.0), (8, 3, 1.0), (260, 220, 0.01):
+        design = size * rng.uniform(-2, 2, (n_objects, n_weights)).round(1)
+        y, lam = np.resize([1, -1, 1], n_objects), size * rng.uniform(0.1, 0.9, n_weights).round(1)
+        w = laplace_approximation(design, y, lam).weights
+        yield {"design": design, "y": y, "lam": lam, "w": w}
+
+
+def _log_det(matrix: Array) -> float:
+    return np.linalg.slogdet(matrix)[1]
+
+
+def _naive_log_det(matrix: Array) -> float:
+    return np.log(np.linalg.det(matrix))
+
+
+def _laplace_with(change: Callable[[Array, Array], float]) -> list[Callable[..., float]]:
+    """Answers with `change(H, A)` for ln det A − ln det(H + A), with and without underflow."""
+
+    def answer(design: Array, y: Array, lam: Array, w: Array, underflow: bool) -> float:
+        loss = BinaryObjective(design, y)
+        if underflow and not np.prod(lam):
+            return np.nan
+        return -loss.value(w) + (change(loss.hessian(w), np.diag(lam)) - float(lam @ w**2)) / 2
+
+    return [partial(answer, underflow=underflow) for underflow in (False, True)]
+
+
+laplace_evidence = Formula(
+    id="8.2",
+    title="The Laplace approximation, at any size",
+    solution=lambda design, y, lam, w: laplace_approximation(design, y, lam, w).log_evidence,
+    cases=_laplace_cases,
+    moral="Once the mode is found, the evidence costs one determinant.",
+    hints=[
+        "There are four terms: the log-likelihood, the penalty, the prior's normaliser, and the "
+        "width of the posterior.",
+        "The posterior's curvature is the loss's Hessian plus a diagonal matrix.",
+        "Add logarithms instead of multiplying numbers: see np.linalg.slogdet.",
+    ],
+    mistakes=[
+        Mistake(
+            "logdet-sign",
+            "A determinant has the wrong sign. A sharper posterior has a smaller area, and a "
+            "narrower prior has a taller peak.",
+            *_laplace_with(lambda H, A: _log_det(A) + _log_det(H + A)),
+            *_laplace_with(lambda H, A: -_log_det(A) + _log_det(H + A)),
+            *_laplace_with(lambda H, A: -_log_det(A) - _log_det(H + A)),
+        ),
+        Mistake(
+            "prior-missing-from-hessian",
+            "The bell stands in for likelihood × prior, so its curvature is that of both. Yours "
+            "is the likelihood's alone.",
+            *_laplace_with(lambda H, A: _log_det(A) - _log_det(H)),
+        ),
+        Mistake(
+            "det-underflow",
+            "The formula is right, but with hundreds of weights a determinant rounds to zero "
+            "before its logarithm is taken. Work with logarithms throughout.",
+            *_laplace_with(lambda H, A: _naive_log_det(A) - _naive_log_det(H + A)),
+        ),
+        Mistake(
+            "normaliser-dropped",
+            "The prior's normaliser is missing, so the weakest prior would always win.",
+            *_laplace_with(lambda H, A: -_log_det(H + A)),
+            *_laplace_with(lambda H, A: len(A) * np.log(2 * np.pi) - _log_det(H + A)),
+        ),
+        Mistake(
+            "height-not-area",
+            "This is the height of the peak. The evidence is the area, so the width counts too.",
+            *_laplace_with(lambda H, A: 0.0),
+            *_laplace_with(lambda H, A: _log_det(A) - len(A) * np.log(2 * np.pi)),
+        ),
+    ],
+)
+
+
+def _group_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for w_ml, h in ([2], 4.0), ([0.5], 2.0), ([3, -0.2], 0.8), ([1.2, 0.1, -0.3], 1.5):
+        yield {"w_ml": np.array(w_ml, dtype=float), "h": h}
+
+
+def _shared_variance(w_ml: Array, h: float) -> Array:
+    return best_variance(np.sqrt(np.mean(w_ml**2)), h)
+
+
+shared_variance = Formula(
+    id="8.3",
+    title="One variance for a group of weights",
+    solution=_shared_variance,
+    cases=_group_cases,
+    moral="The prior is asked to explain only the spread that noise cannot.",
+    hints=[
+        "Both matrices in f(S) are multiples of the identity. What is the determinant of cI?",
+        "Differentiate in v, and take out a positive factor, so that the sign is easy to read.",
+        "Is the stationary point always a possible variance? If not, which way does f slope?",
+    ],
+    mistakes=[
+        Mistake(
+            "negative-variance",
+            "This is the stationary point, but it can be negative, and a variance cannot. Where "
+            "is the best allowed value then?",
+            lambda w_ml, h: np.mean(w_ml**2) - 1 / h,
+            lambda w_ml, h: abs(np.mean(w_ml**2) - 1 / h),
+        ),
+        Mistake(
+            "precision-returned",
+            "This is the precision λ. The task asks for the variance, which is 0 when pruned.",
+            lambda w_ml, h: 1 / _shared_variance(w_ml, h),
+            lambda w_ml, h: 1 / (np.mean(w_ml**2) - 1 / h),
+        ),
+        Mistake(
+            "charged-once",
+            "Every weight pays its own Occam's factor: the determinant has N equal factors.",
+            lambda w_ml, h: best_variance(np.linalg.norm(w_ml), h),
+        ),
+        Mistake(
+            "pruned-one-by-one",
+            "This averages the best variance of each weight alone. With one variance between "
+            "them, the weights are kept or pruned together.",
+            lambda w_ml, h: best_variance(w_ml, h).mean(),
+        ),
+    ],
+)
+
+
+def _contest_cases(rng: np.random.Generator) -> Iterator[Case]:
+    # Small samples, on which the two methods and the test set disagree about the best candidate.
+    for n_train, n_features in (12, 1), (18, 2), (24, 4):
+        X = rng.normal(size=(n_train + 8, n_features))
+        y = np.resize([1, -1], len(X))
+        X = (3 * (X + 0.7 * y[:, None]) + 5).round(1)
+        train = {"X_train": X[:n_train], "y_train": y[:n_train]}
+        test = {"X_test": X[n_train:], "y_test": y[n_train:]}
+        yield train | test | {"candidates": [0.03, 0.3, 1.0, 3.0, 30.0]}
+
+
+def _fit_and_score(
+    X: Array, y: Array, X_new: Array, y_new: Array, lam: float, seen: Array, seen_new: Array
+) -> tuple[float, float]:
+    """ln Z, and the mean loss on the new objects. Each set is standardised by the rows `seen`."""
+    fit = laplace_approximation(with_constant((X - seen.mean(0)) / seen.std(0)), y, lam)
+    design = with_constant((X_new - seen_new.mean(0)) / seen_new.std(0))
+    return fit.log_evidence, BinaryObjective(design, y_new).value(fit.weights) / len(y_new)
+
+
+def _contest(
+    X: Array, y: Array, X_test: Array, y_test: Array, candidates: list[float], slip: str = ""
+) -> tuple[Array, float, float]:
+    everything = np.vstack([X, X_test])
+
+    def fold_loss(lam: float, a: Any, b: Any) -> float:
+        seen = {"scale first": X, "scale test": X, "scale all": everything}.get(slip, X[a])
+        return _fit_and_score(X[a], y[a], X[b], y[b], lam, seen, seen)[1]
+
+    folds = list(KFold(3).split(X))
+    held_out = np.mean([[fold_loss(lam, *fold) for lam in candidates] for fold in folds], axis=0)
+    seen = {"scale all": (everything, everything), "scale test": (X, X_test)}.get(slip, (X, X))
+    scores = [_fit_and_score(X, y, X_test, y_test, lam, *seen) for lam in candidates]
+    evidence, test = np.transpose(scores)
+    by_folds = test.min() if slip in {"peek", "peek twice"} else test[held_out.argmin()]
+    by_evidence = {"peek twice": test.min(), "least": test[evidence.argmin()]}.get(
+        slip, test[evidence.argmax()]
+    )
+    return -held_out if slip == "negate" else held_out, by_folds, by_evidence
+
+
+def _slips(*slips: str) -> list[Callable[..., tuple[Array, float, float]]]:
+    return [partial(_contest, slip=slip) for slip in slips]
+
+
+contest = Formula(
+    id="8.4",
+    title="A fair contest with cross-validation",
+    solution=_contest,
+    cases=_contest_cases,
+    rtol=1e-5,
+    moral="Whatever is learnt or chosen, the scaler and λ included, must not see its examiners.",
+    hints=[
+        "Make one pipeline of a scaler and a model for each candidate.",
+        "cross_val_score refits a whole pipeline in each fold. Its neg_log_loss is minus the loss.",
+        "A fitted pipeline's last step is pipeline[-1]. Touch the test set only after both "
+        "choices are made.",
+    ],
+    mistakes=[
+        Mistake(
+            "tuned-on-test",
+            "This is the least test loss of any candidate, so the test set has made the choice. "
+            "Choose from the training set alone, and only then score.",
+            *_slips("peek", "peek twice"),
+        ),
+        Mistake(
+            "scaler-leak",
+            "The scaler has seen objects on which the model is then scored. Fit it only to the "
+            "objects that the model is fitted to, in every fold.",
+            *_slips("scale first", "scale all", "scale test"),
+        ),
+        Mistake(
+            "evidence-minimised",
+            "The evidence is a probability of the data, not a loss: more is better.",
+            *_slips("least"),
+        ),
+        Mistake(
+            "score-not-loss",
+            "The cross-validated losses are negative. scikit-learn's scores are minus the losses.",
+            *_slips("negate"),
+        ),
+    ],
+)
+
+
+def _round_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for precisions in [2.0], [0.5, 3.0], [1.5, np.inf, 0.4]:
+        lam, y = np.array(precisions), np.array([1, -1, 1, 1, -1, 1])
+        design = rng.uniform(-1, 2, (len(y), len(lam)))
+        w = laplace_approximation(design, y, lam).weights.round(2)
+        yield {"H": BinaryObjective(design, y).hessian(w).round(2), "lam": lam, "w": w}
+
+
+def _variances(H: Array, lam: Array) -> Array:
+    return np.linalg.inv(H + np.diag(lam)).diagonal().astype(float)
+
+
+def _round(rule: Callable[[Array, Array, Array], Array]) -> Callable[..., Array]:
+    """An answer that applies `rule(H, lam, w)` to the kept weights alone."""
+
+    def answer(H: Array, lam: Array, w: Array) -> Array:
+        kept, new = np.isfinite(lam), np.full(len(lam), np.inf)
+        new[kept] = rule(H[np.ix_(kept, kept)], lam[kept], w[kept])
+        return new
+
+    return answer
+
+
+_reestimated = _round(lambda H, lam, w: reestimate(lam, w, _variances(H, lam)))
+
+one_round = Formula(
+    id="8.5",
+    title="One round of the relevance vector machine",
+    solution=_reestimated,
+    cases=_round_cases,
+    # As precisions, a pruned weight's infinity could not be told from the NaN of ∞·0.
+    measure=lambda new, **_: 1 / np.asarray(new, dtype=float),
+    measured="the prior variances 1/λ",
+    moral="A weight that is small for how well it is determined gets a tighter prior next time.",
+    hints=[
+        "Set the pruned weights aside first: np.isfinite finds the others, and np.ix_ takes "
+        "their rows and columns.",
+        "You need the posterior variance of each kept weight. Which matrix has them on its "
+        "diagonal?",
+    ],
+    mistakes=[
+        Mistake(
+            "gamma-dropped",
+            "The numerator should be the share of the weight's variance that the data removed. "
+            "With 1 in its place, every weight counts as perfectly determined.",
+            _round(lambda H, lam, w: 1 / w**2),
+        ),
+        Mistake(
+            "weight-not-squared",
+            "A precision is the reciprocal of a variance, so it goes with the weight's square.",
+            _round(lambda H, lam, w: _reestimated(H, lam, w) * w),
+            _round(lambda H, lam, w: _reestimated(H, lam, w) * np.abs(w)),
+        ),
+        Mistake(
+            "diagonal-inverted",
+            "The posterior variances are the diagonal of the inverse, not the inverse of the "
+            "diagonal. The two agree only when no basis functions overlap.",
+            _round(lambda H, lam, w: _reestimated(np.diag(H.diagonal()), lam, w)),
+        ),
+        Mistake(
+            "prior-missing-from-hessian",
+            "H is the curvature of the loss alone. The posterior's includes the prior's.",
+            _round(lambda H, lam, w: (1 - lam * _variances(H, 0 * lam)) / w**2),
+        ),
+        Mistake(
+            "infinity-in-arithmetic",
+            "The rule is right, but a pruned weight has gone through it, and ∞·0 is not a number. "
+            "Apply it to the kept weights only.",
+            lambda H, lam, w: _reestimated(H, lam, w) + 0 * lam,
+        ),
+    ],
+)
+
+wider_prior = Choice(
+    id="8.6",
+    title="A wider prior, to be safe",
+    solution="d",
+    moral="A vague prior costs the fit nothing, and the evidence a great deal.",
+    hints=[
+        "Both priors are nearly flat where the likelihood is not negligible. How high is each?",
+        "Go through the Laplace formula term by term. Which of them notices the change?",
+    ],
+    mistakes=[
+        Mistake(
+            "evidence-is-fit",
+            "The fit is only one part of ln Z. The evidence averages the likelihood over the "
+            "prior, and most of the new prior lies where the likelihood is nothing.",
+            "a",
+        ),
+        Mistake(
+            "normaliser-dropped",
+            "That would be so if the prior kept its height as it widened. Its total is 1, so what "
+            "it gives to new weights it takes from the old.",
+            "b",
+        ),
+        Mistake(
+            "charged-once",
+            "That is the fall for one weight. The prior's density is a product over all of them.",
+            "c",
+        ),
+    ],
+)
+
+EXERCISES = [gaussian_integral, laplace_evidence, shared_variance, contest, one_round, wider_prior]

@@ -1,0 +1,141 @@
+import math
+
+import numpy as np
+from scipy.integrate import quad
+from scipy.optimize import minimize_scalar
+from scipy.stats import norm
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.preprocessing import StandardScaler, add_dummy_feature
+
+from seminar_lib import EvidenceRidge
+
+
+def by_quadrature(g, h, lam, prior=None):
+    prior = prior or norm(scale=lam**-0.5).pdf
+    return math.log(quad(lambda w: math.exp(g * w - h * w * w / 2) * prior(w), -20, 20)[0])
+
+
+def laplace(determinants):
+    def answer(design, y, lam, w):
+        p = 1 / (1 + np.exp(-design @ w))
+        H = design.T @ np.diag(p * (1 - p)) @ design
+        fit = np.log(np.where(y > 0, p, 1 - p)).sum()
+        return fit - 0.5 * np.sum(lam * w * w) + 0.5 * determinants(H, lam)
+
+    return answer
+
+
+def by_eigenvalues(H, lam):
+    return np.log(np.linalg.eigvalsh(H + np.diag(lam))).sum()
+
+
+def variance_by_search(w_ml, h):
+    def cost(v):
+        return -norm.logpdf(w_ml, scale=math.sqrt(1 / h + v)).sum()
+
+    found = minimize_scalar(cost, bounds=(0, 20), options={"xatol": 1e-10}).x
+    return found if cost(found) < cost(0) else 0
+
+
+def contest(leak=False, peek=False, pick=np.argmax, sign=1):
+    def answer(X, y, X_test, y_test, candidates):
+        def loss(train, labels, new, truth, lam):
+            scaler = StandardScaler().fit(X if leak else train)
+            train, new = (add_dummy_feature(scaler.transform(rows)) for rows in (train, new))
+            peer = LogisticRegression(
+                C=1 / lam, fit_intercept=False, solver="newton-cholesky", tol=1e-12
+            )
+            return log_loss(truth, peer.fit(train, labels).predict_proba(new))
+
+        fold = np.arange(len(y)) * 3 // len(y)
+        masks = [fold == k for k in range(3)]
+        held_out = [
+            sum(loss(X[~m], y[~m], X[m], y[m], lam) for m in masks) / 3 for lam in candidates
+        ]
+        test = [loss(X, y, X_test, y_test, lam) for lam in candidates]
+        scaled = StandardScaler().fit_transform(X)
+        evidence = [EvidenceRidge(precision=lam).fit(scaled, y).log_evidence_ for lam in candidates]
+        chosen = np.argmin(test if peek else held_out)
+        return [sign * np.array(held_out), test[chosen], test[pick(evidence)]]
+
+    return answer
+
+
+def through_variances(H, lam, w, power=2):
+    # γ is the diagonal of ΣH, and Σ = (I + SH)⁻¹S has no infinity in it.
+    SH = H / lam[:, None]
+    gamma = np.linalg.solve(np.eye(len(w)) + SH, SH).diagonal()
+    return [g / x**power if x else math.inf for g, x in zip(gamma, w, strict=True)]
+
+
+def without_prior(H, lam, w):
+    kept, new = lam < np.inf, lam.copy()
+    new[kept] = (1 - lam[kept] * np.diag(np.linalg.inv(H[kept][:, kept]))) / w[kept] ** 2
+    return new
+
+
+ANSWERS = {
+    "8.1": {
+        "correct": [by_quadrature, lambda g, h, lam: (g * g / (h + lam) - math.log1p(h / lam)) / 2],
+        "normaliser-dropped": [
+            lambda g, h, lam: by_quadrature(g, h, lam, lambda w: math.exp(-lam * w * w / 2))
+        ],
+        "half-dropped": [
+            lambda g, h, lam: g * g / (h + lam) - math.log1p(h / lam) / 2,
+            lambda g, h, lam: g * g / (h + lam) / 2 - math.log1p(h / lam),
+        ],
+        "variance-precision-swapped": [lambda g, h, lam: by_quadrature(g, h, 1 / lam)],
+        "logarithm-not-taken": [lambda g, h, lam: math.exp(by_quadrature(g, h, lam))],
+    },
+    "8.2": {
+        "correct": [
+            laplace(lambda H, lam: np.log(lam).sum() - by_eigenvalues(H, lam)),
+            laplace(lambda H, lam: -np.log(np.linalg.det(np.eye(len(lam)) + H / lam))),
+        ],
+        "logdet-sign": [
+            laplace(lambda H, lam: np.log(lam).sum() + by_eigenvalues(H, lam)),
+            laplace(lambda H, lam: np.log(lam.prod() * np.linalg.det(H + np.diag(lam)))),
+        ],
+        "prior-missing-from-hessian": [
+            laplace(lambda H, lam: np.log(lam).sum() - np.linalg.slogdet(H)[1]),
+            laplace(lambda H, lam: np.log(lam).sum() - np.log(np.linalg.det(H))),
+        ],
+        "det-underflow": [
+            laplace(lambda H, lam: np.log(lam.prod()) - by_eigenvalues(H, lam)),
+            laplace(lambda H, lam: np.log(lam).sum() - np.log(np.linalg.det(H + np.diag(lam)))),
+        ],
+        "normaliser-dropped": [laplace(lambda H, lam: -by_eigenvalues(H, lam))],
+        "height-not-area": [laplace(lambda H, lam: 0)],
+    },
+    "8.3": {
+        "correct": [variance_by_search, lambda w, h: max(h * (w @ w) - len(w), 0) / (h * len(w))],
+        "negative-variance": [lambda w, h: w @ w / len(w) - 1 / h],
+        "precision-returned": [lambda w, h: h / np.maximum(h * (w @ w) / len(w) - 1, 0)],
+        "charged-once": [lambda w, h: max(w @ w - 1 / h, 0)],
+        "pruned-one-by-one": [lambda w, h: np.clip(w * w - 1 / h, 0, None).mean()],
+    },
+    "8.4": {
+        "correct": [contest()],
+        "tuned-on-test": [contest(peek=True)],
+        "scaler-leak": [contest(leak=True)],
+        "evidence-minimised": [contest(pick=np.argmin)],
+        "score-not-loss": [contest(sign=-1)],
+    },
+    "8.5": {
+        "correct": [through_variances],
+        "gamma-dropped": [lambda H, lam, w: w**-2],
+        "weight-not-squared": [lambda H, lam, w: through_variances(H, lam, w, power=1)],
+        "diagonal-inverted": [lambda H, lam, w: through_variances(H * np.eye(len(w)), lam, w)],
+        "prior-missing-from-hessian": [without_prior],
+        "infinity-in-arithmetic": [
+            lambda H, lam, w: (1 - lam * np.diag(np.linalg.inv(H + np.diag(lam)))) / w**2
+        ],
+    },
+    "8.6": {
+        "correct": ["(D)"],
+        "evidence-is-fit": ["a"],
+        "normaliser-dropped": ["b"],
+        "charged-once": ["C"],
+    },
+}

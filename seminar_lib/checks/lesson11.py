@@ -294,7 +294,7 @@ claim = Choice(
     moral="Say what is clear, say what is not, and remember that a winner was partly lucky.",
     hints=[
         "Express each gap in standard errors.",
-        "Suppose that all thirteen methods were truly equal. What would the lowest score look like?",
+        "If all thirteen methods were truly equal, what would the lowest score look like?",
     ],
     mistakes=[
         Mistake(

@@ -61,7 +61,7 @@ def compare(
         for number, trial in enumerate(trials.values()):
             done = (fold + number / len(trials)) / comparison.n_folds
             trial.obstacle = trial.obstacle or trial.method.obstacle(
-                *split.train.shape, len(data.classes)
+                len(split.train), split.train.shape[1], len(data.classes)
             )
             if not trial.obstacle:
                 progress(done, f"Fold {fold + 1} of {comparison.n_folds}: {trial.method.name}")

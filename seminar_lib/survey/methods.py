@@ -17,8 +17,9 @@ from seminar_lib.maths.priors import Gaussian, Laplace
 from seminar_lib.maths.separation import SeparationWarning
 
 KERNEL_ROWS = 500
-MAX_WEIGHTS = 600  # a Newton step or a covariance matrix costs the cube of this
-MAX_SPARSE_WEIGHTS = 2500  # the Laplace prior solves only for the weights that are not zero
+MAX_WEIGHTS = 1000  # a Newton step or a covariance matrix costs the cube of this
+# The Laplace prior solves only for the weights that are not zero, and few rows allow few.
+FEW_ROWS, MAX_SPARSE_WEIGHTS = 200, 2500
 MAX_SOFTMAX_CLASSES = 30  # the Hessian has a term for every pair of classes
 
 REMARKS = {
@@ -40,6 +41,7 @@ class Method:
     softmax: bool = False  # with K > 2 classes, it solves for K weight vectors at once
     kernel: bool = False  # its cost is not linear in the rows, so it trains on a subsample
     isotropic: bool = False  # it sees only inner products, so `row_span` can stand in
+    sparse: bool = False
     max_weights: float = MAX_WEIGHTS
 
     def obstacle(self, n_rows: int, n_columns: int, n_classes: int) -> str | None:
@@ -51,8 +53,9 @@ class Method:
         n_weights = min(n_rows, n_columns) if self.isotropic else n_columns
         if self.softmax and n_classes > 2:
             n_weights *= n_classes
-        if n_weights > self.max_weights:
-            return f"Not run: {n_weights:,} weights, and its limit here is {self.max_weights:,}."
+        limit = MAX_SPARSE_WEIGHTS if self.sparse and n_rows <= FEW_ROWS else self.max_weights
+        if n_weights > limit:
+            return f"Not run: {n_weights:,} weights, and its limit here is {limit:,}."
         return None
 
     def fit(self, design: Array, labels: Indices) -> tuple[BaseEstimator, list[str]]:
@@ -68,8 +71,8 @@ def _width(design: Array) -> float:
     return float(np.sqrt(design.var(axis=0).sum() / 2)) or 1.0
 
 
-DISCRIMINANT, GENERATIVE = "discriminant functions", "generative models"
-DISCRIMINATIVE, PRIORS, KERNELS = "discriminative models", "logistic, with a prior", "kernels"
+DISCRIMINANT, GENERATIVE = "discriminant", "generative"
+DISCRIMINATIVE, PRIORS, KERNELS = "discriminative", "with a prior", "with a kernel"
 
 MAJORITY = Method("Majority class", "baseline", lambda _: DummyClassifier(), max_weights=np.inf)
 METHODS = (
@@ -95,7 +98,7 @@ METHODS = (
         PRIORS,
         lambda _: models.LogisticRegression(Laplace(1.0)),
         softmax=True,
-        max_weights=MAX_SPARSE_WEIGHTS,
+        sparse=True,
     ),
     Method("Evidence prior", PRIORS, lambda _: models.EvidenceRidge(), binary=True, isotropic=True),
     Method("IREVM", PRIORS, lambda _: models.IREVM(), binary=True),

@@ -86,7 +86,7 @@ class Planes:
             [np.tile(self._grids[:, across], (GRID, 1)), self._grids[:, up].repeat(GRID, axis=0)]
         )
         labels = self.data.labels
-        if obstacle := method.obstacle(*design.shape, len(self.data.classes)):
+        if obstacle := method.obstacle(len(design), design.shape[1], len(self.data.classes)):
             raise SurveyError(obstacle)
         if method.kernel:
             rows = subsample(labels, PLANE_KERNEL_ROWS)

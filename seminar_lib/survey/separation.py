@@ -44,7 +44,7 @@ def judge_separation(data: Dataset) -> Verdict:
     if unknowns > MAX_WEIGHTS or len(data.classes) > MAX_SOFTMAX_CLASSES:
         raise SurveyError(
             f"Separation was not decided: there are {len(data.classes)} classes and {unknowns:,} "
-            f"weights, and the limits here are {MAX_SOFTMAX_CLASSES} and {MAX_WEIGHTS}."
+            f"weights, and the limits here are {MAX_SOFTMAX_CLASSES} and {MAX_WEIGHTS:,}."
         )
     found = detect_separation(design, data.labels)
     columns = np.unique(preparation.sources[list(found.features)])

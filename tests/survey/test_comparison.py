@@ -124,9 +124,9 @@ def test_tiny_classes():
 
 
 def test_more_columns_than_rows_changes_no_prediction():
-    X, y = coin_tosses(30, 700, seed=0)
+    X, y = coin_tosses(30, 1100, seed=0)
     result = only(numeric(X, y), "Gaussian prior", "LDA")
-    assert "700 weights" in result.trials["LDA"].obstacle
+    assert "1,100 weights" in result.trials["LDA"].obstacle
     test = result.folds == 0
     X = (X - X[~test].mean(axis=0)) / X[~test].std(axis=0)
     peer = linear_model.LogisticRegression(tol=1e-12, max_iter=1000).fit(X[~test], y[~test])

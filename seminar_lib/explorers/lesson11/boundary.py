@@ -1,6 +1,7 @@
 """What each method makes of any two features."""
 
 from functools import lru_cache
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ class Boundary(Explorer[View]):
         # The largest classes get a look each, and any others share the last.
         named = np.sort(np.argsort(-data.counts, kind="stable")[: len(COLOURS) - 1])
         self._classes = [[k] for k in named]
-        self._legend = [drawable(data.classes[k], 18) for k in named]
+        self._legend = [_two_lines(data.classes[k], 18) for k in named]
         if others := np.setdiff1d(data.labels, named).tolist():
             self._classes.append(others)
             self._legend.append(counted(len(others), "other class", "other classes"))
@@ -77,8 +78,8 @@ class Boundary(Explorer[View]):
         return View(x, y, method, np.column_stack([across, up]), fit)
 
     def draw(self, figure: Figure) -> None:
-        ax = figure.add_axes((0.16, 0.14, 0.62, 0.83))
-        self.rulers = Ruler(ax), Ruler(ax, vertical=True, room=82)
+        ax = figure.add_axes((0.155, 0.14, 0.585, 0.83))
+        self.rulers = Ruler(ax), Ruler(ax, vertical=True)
         self.odds = Shading(ax, PLANE)
         looks = list(zip(COLOURS, MARKERS, self._classes, strict=False))
         self.regions = [
@@ -92,7 +93,12 @@ class Boundary(Explorer[View]):
             for colour, marker, _ in looks
         ]
         key = figure.legend(
-            self.points, ["?"] * len(looks), loc="center left", bbox_to_anchor=(0.78, 0.55)
+            self.points,
+            ["?"] * len(looks),
+            loc="center left",
+            bbox_to_anchor=(0.735, 0.53),
+            handletextpad=0,
+            labelspacing=0.3,
         )
         # Set afterwards: a legend drops a label that starts with _, and reads $ as a formula.
         for text, name in zip(key.get_texts(), self._legend, strict=True):
@@ -108,8 +114,10 @@ class Boundary(Explorer[View]):
             _mark(self.rulers[1], result.y, self._planes.axes[result.y], vertical=True)
         for points, classes in zip(self.points, self._classes, strict=True):
             points.set_data(result.points[np.isin(self._planes.data.labels, classes)].T)
-        for artist in self.odds, *self.regions, *self.borders:
-            artist.show(None)
+        self.odds.show(None)
+        for region, border in zip(self.regions, self.borders, strict=True):
+            region.show(None)
+            border.show(None)
         if isinstance(result.fit, str):
             return
         scores = np.column_stack([result.fit.scores[:, k].max(axis=1) for k in self._classes])
@@ -142,6 +150,12 @@ class Boundary(Explorer[View]):
         return ". ".join(sentences) + "."
 
 
+def _two_lines(name: str, width: int) -> str:
+    text = drawable(name, 2 * width)
+    lines = wrap(text, width)
+    return "\n".join(lines if len(lines) <= 2 else [text[:width], text[width:]])
+
+
 def _spread(axis: Axis, jitter: Array) -> Array:
     """The rows of one category are scattered over its strip, so that they can be seen."""
     return axis.places + jitter / len(axis.categories) if axis.categories else axis.places
@@ -150,7 +164,10 @@ def _spread(axis: Axis, jitter: Array) -> Array:
 def _mark(ruler: Ruler, name: str, axis: Axis, vertical: bool) -> None:
     title, count = drawable(name, 32 if vertical else 56), len(axis.categories)
     if count:
-        names = [drawable(each, 12 if vertical else 56 // count) for each in axis.categories]
+        names = [
+            _two_lines(each, 11) if vertical else drawable(each, 56 // count)
+            for each in axis.categories
+        ]
         ruler.show(title, [(k + 0.5) / count for k in range(count)], names)
     else:
         ruler.show_range(title, *axis.limits)

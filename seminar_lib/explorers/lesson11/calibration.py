@@ -80,7 +80,7 @@ class Calibration(Explorer[Promises]):
         self.dots = curve(left, color=BLUE, marker="o", ms=8, mec="white", ls="")
         self.event = label(left, 0.5, -0.1, ha="center", va="top")
         right.set(xlim=(-0.03, 1.03), xlabel="the same probability")
-        self.ruler = Ruler(right, vertical=True, room=42)
+        self.ruler = Ruler(right, vertical=True)
         self.counts = StepPatch([0], [0, 1], color="#AFD3E9", animated=True)
         right.add_artist(self.counts)
         entries = {"a bin of rows": self.dots, "95% interval": self.intervals}

@@ -54,8 +54,10 @@ class Chooser(widgets.VBox):
             style={"description_width": "initial"},
             layout={"width": "220px"},
         )
-        self.label = widgets.Dropdown(description="Label", style={"description_width": "initial"})
-        self.options = _text("Options", 'such as decimal=",", drop=["id"], then Enter')
+        self.label = widgets.Dropdown(
+            description="Label", style={"description_width": "initial"}, layout={"width": "240px"}
+        )
+        self.options = _text("Options", 'such as drop=["id"], then Enter')
         self.again = widgets.Button(description="Read again", layout={"width": "100px"})
         self.analyse = widgets.Button(
             description="Analyse", button_style="primary", disabled=True, layout={"width": "100px"}

@@ -227,7 +227,7 @@ def _call(function: Callable[..., object], study: Study) -> str:
     if n_weights > MAX_WEIGHTS or n_classes > MAX_SOFTMAX_CLASSES:
         raise SurveyError(
             f"Not run: a linear model of these {n_classes} classes has {n_weights:,} weights, and "
-            f"the limits here are {MAX_SOFTMAX_CLASSES} and {MAX_WEIGHTS}."
+            f"the limits here are {MAX_SOFTMAX_CLASSES} and {MAX_WEIGHTS:,}."
         )
     result = function(data.X.copy(), np.array(data.classes)[data.labels], deal_folds(data.labels))
     return f"<pre>{escape(str(result))}</pre>"

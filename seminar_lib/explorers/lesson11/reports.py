@@ -9,7 +9,7 @@ from seminar_lib.survey.crossvalidation import Comparison, Trial
 from seminar_lib.survey.dataset import N_FOLDS
 from seminar_lib.survey.methods import MAJORITY
 from seminar_lib.survey.preparation import MAX_CATEGORIES, is_categorical
-from seminar_lib.survey.ranking import ERROR, FEWEST_ROWS, MEASURES, Ranking, rank
+from seminar_lib.survey.ranking import ERROR, FEWEST_ROWS, LOG_LOSS, MEASURES, Ranking, rank
 from seminar_lib.survey.separation import Verdict, judge_separation
 
 from .study import Study
@@ -27,12 +27,15 @@ def problem(text: str) -> str:
     return f'<p class="seminar-problem" role="alert">{escape(text)}</p>'
 
 
-def _table(heads: Sequence[str], rows: Iterable[Sequence[str]], tight: Sequence[int]) -> str:
-    """The `tight` columns hold numbers."""
+def _table(
+    heads: Sequence[str], rows: Iterable[Sequence[str]], numbers: Sequence[int], unbroken: int = 0
+) -> str:
+    """`numbers` lists the columns that hold them. The first `unbroken` columns do not wrap."""
+    kinds = dict.fromkeys(range(unbroken), "unbroken") | dict.fromkeys(numbers, "number")
+    marks = [f' class="{kinds[j]}"' if j in kinds else "" for j in range(len(heads))]
 
     def line(cells: Sequence[str], tag: str) -> str:
-        kinds = (' class="number"' if j in tight else "" for j in range(len(cells)))
-        inner = (f"<{tag}{k}>{escape(cell)}</{tag}>" for k, cell in zip(kinds, cells, strict=True))
+        inner = (f"<{tag}{k}>{escape(cell)}</{tag}>" for k, cell in zip(marks, cells, strict=True))
         return f"<tr>{''.join(inner)}</tr>"
 
     return f"<table>{line(heads, 'th')}{''.join(line(row, 'td') for row in rows)}</table>"
@@ -114,7 +117,7 @@ def separation(study: Study) -> str:
         words = "The classes overlap in every direction, so the maximum-likelihood fit exists."
         html = paragraph(words, "No separation.")
     else:
-        words = "Linear scores can put every row in its own class."
+        words = "Linear scores can classify every row correctly."
         if verdict.kind == "quasi-complete":
             names = series([quoted(name) for name in verdict.classes], most=8)
             words = (
@@ -174,12 +177,14 @@ def comparison(study: Study) -> str:
         scores = [cell(name, measure) for measure in MEASURES]
         rows.append([family, name, *scores, shorten(_remarks(trial, result), 400)])
         previous = trial.method.family
-    html = _table(["approach", "method", *MEASURES, "remarks"], rows, [2, 3, 4])
+    html = _table(["approach", "method", *MEASURES, "remarks"], rows, [2, 3, 4], unbroken=2)
     html += paragraph(
-        f"{result.n_folds} folds of {len(result.folds):,} rows. Lower is better; • marks the "
+        f"{len(result.folds):,} rows in {result.n_folds} folds. Lower is better; • marks the "
         "lowest in a column, and all that are not clearly behind it."
     )
     if lone := result.lone_classes:
         names = series([quoted(name) for name in lone])
         html += paragraph(f"Left out, since one row cannot be both learnt and tested: {names}.")
-    return html + paragraph(conclusion(rankings[ERROR]), "Verdict.")
+    # With a rare class the error may show nothing, though the probabilities have learnt much.
+    html += paragraph(conclusion(rankings[ERROR]), "Verdict on the decisions.")
+    return html + paragraph(conclusion(rankings[LOG_LOSS]), "Verdict on the probabilities.")

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.markers import TICKDOWN, TICKLEFT
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import ScaledTranslation, Transform
 
 from seminar_lib.survey.planes import AXIS_CATEGORIES
 
@@ -17,33 +17,28 @@ from ..engine.style import GREY
 class Ruler:
     """The axes always run from 0 to 1; the ticks and the title are animated artists."""
 
-    def __init__(self, ax: Axes, vertical: bool = False, room: float = 20) -> None:
-        """`room` is the distance of the title from the axis, in points."""
-        self._vertical = vertical
-
-        def away(points: float) -> object:
-            x, y = (-points, 0) if vertical else (0, -points)
-            return offset_copy(ax.transAxes, ax.get_figure(), x, y, units="points")  # type: ignore[arg-type]
-
+    def __init__(self, ax: Axes, vertical: bool = False) -> None:
+        self._ax, self._vertical = ax, vertical
         if vertical:
             ax.set(ylim=(0, 1), yticks=[])
             align = {"ha": "right", "va": "center"}
-            self.title = label(ax, 0, 0.5, transform=away(room), rotation=90, **align)
+            self.title = label(ax, 0, 0.5, rotation=90, **align)
         else:
             ax.set(xlim=(0, 1), xticks=[])
             align = {"ha": "center", "va": "top"}
-            self.title = label(ax, 0.5, 0, transform=away(room), **align)
+            self.title = label(ax, 0.5, 0, **align)
         marker = TICKLEFT if vertical else TICKDOWN
         self._marks = curve(
             ax, color=GREY, ls="", marker=marker, ms=4, transform=ax.transAxes, clip_on=False
         )
         self._texts = [
-            label(ax, 0, 0, transform=away(6), size=10, color=GREY, **align)
+            label(ax, 0, 0, transform=self._away(6), size=10, color=GREY, **align)
             for _ in range(AXIS_CATEGORIES)
         ]
 
     def show(self, title: str, places: Sequence[float], names: Sequence[str]) -> None:
-        self.title.set_text(title)
+        room = min(14 + 6.5 * max(map(len, names), default=0), 84) if self._vertical else 20
+        self.title.set(text=title, transform=self._away(room))
         points = [(0, place) if self._vertical else (place, 0) for place in places]
         self._marks.set_data(np.reshape(points, (-1, 2)).T)
         for text in self._texts:
@@ -52,7 +47,12 @@ class Ruler:
             text.set(position=point, text=name)
 
     def show_range(self, title: str, low: float, high: float, percent: bool = False) -> None:
-        locator = MaxNLocator(4, steps=[1, 2, 5, 10])
+        locator = MaxNLocator(6 if self._vertical else 5, steps=[1, 2, 5, 10])
         ticks = [tick for tick in locator.tick_values(low, high) if low <= tick <= high]
         names = [signed(100 * t, ".6g") + "%" if percent else signed(t, ".10g") for t in ticks]
         self.show(title, [(tick - low) / (high - low) for tick in ticks], names)
+
+    def _away(self, points: float) -> Transform:
+        """Fractions of the axes, shifted outwards from this axis."""
+        x, y = (-points / 72, 0.0) if self._vertical else (0.0, -points / 72)
+        return self._ax.transAxes + ScaledTranslation(x, y, self._ax.figure.dpi_scale_trans)

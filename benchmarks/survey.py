@@ -1,0 +1,82 @@
+"""`python -m benchmarks.survey [ROWS ...]`: how lesson 11's cost grows with the rows.
+
+Each size is a CSV file of ten numeric and two categorical features, with gaps, and two classes.
+Time is processor time on one thread. Memory is the peak that Python and NumPy allocate, taken in
+a second run, since tracing slows the first.
+"""
+
+import argparse
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
+from time import process_time
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from seminar_lib.data.tables import read_table
+from seminar_lib.survey.crossvalidation import compare
+from seminar_lib.survey.dataset import Dataset
+from seminar_lib.survey.methods import METHODS
+from seminar_lib.survey.separation import judge_separation
+
+from .fits import make_data
+
+LINEAR = [method for method in METHODS if not method.kernel]
+KERNEL = [method for method in METHODS if method.kernel]
+
+
+def make_file(n_rows: int) -> BytesIO:
+    rng, (X, y) = np.random.default_rng(1), make_data(n_rows, 10)
+    frame = pd.DataFrame(X.round(4)).add_prefix("x")
+    for name in "colour", "region":
+        frame[name] = rng.choice([f"{name} {letter}" for letter in "abcd"], n_rows)
+    frame = frame.mask(rng.random(frame.shape) < 0.02).assign(label=np.where(y > 0, "yes", "no"))
+    return BytesIO(frame.to_csv(index=False).encode())
+
+
+def cost(job: Callable[[], object]) -> tuple[float, float]:
+    """Seconds, and megabytes."""
+    start = process_time()
+    job()
+    seconds = process_time() - start
+    tracemalloc.start()
+    job()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return seconds, peak / 1e6
+
+
+def costs(n_rows: int) -> dict[str, tuple[float, float]]:
+    file = make_file(n_rows)
+    table = read_table(file)
+    data = Dataset.of(table.X, table.y)
+    stages = {
+        "reading": cost(partial(read_table, file)),
+        "separation": cost(partial(judge_separation, data)),
+        "methods on all rows": cost(partial(compare, data, methods=LINEAR)),
+        "kernel methods": cost(partial(compare, data, methods=KERNEL)),
+    }
+    seconds, megabytes = zip(*stages.values(), strict=True)
+    return stages | {"all": (sum(seconds), max(megabytes))}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", type=int, default=[3_000, 30_000, 300_000])
+    sizes = parser.parse_args().rows
+    with threadpool_limits(1):
+        results = [costs(n_rows) for n_rows in sizes]
+    print("| stage |", *(f"{n_rows:,} rows |" for n_rows in sizes), "last step: time, memory |")
+    print("|---" * (len(sizes) + 2) + "|")
+    for stage in results[0]:
+        row = np.array([result[stage] for result in results])
+        time, memory = row[-1] / row[-2:][0]
+        cells = (f"{seconds:.2f} s, {megabytes:.0f} MB |" for seconds, megabytes in row)
+        print(f"| {stage} |", *cells, f"×{time:.1f}, ×{memory:.1f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -8,12 +8,12 @@ import nbformat
 
 from .execute import execute
 from .markers import SourceError
-from .notebooks import ROOT, notebooks_of
+from .notebooks import ROOT, notebooks_of, sources
 
 
-def build(sources: list[Path], root: Path) -> None:
+def build(folders: list[Path], root: Path) -> None:
     # Read everything first, so that a bad marker stops the build before any file changes.
-    notebooks = [pair for source in sources for pair in notebooks_of(source)]
+    notebooks = [pair for folder in folders for pair in notebooks_of(folder)]
     for path, notebook in notebooks:
         if path.parent.name != "exercises":
             execute(notebook, path.as_posix())
@@ -22,7 +22,7 @@ def build(sources: list[Path], root: Path) -> None:
         target = root / path
         changed = not target.exists() or target.read_bytes() != content
         if changed:
-            target.parent.mkdir(exist_ok=True)
+            target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(content)
         print(
             f"{path.as_posix()}: {'written' if changed else 'unchanged'}, {len(content) // 1000} kB"
@@ -30,7 +30,7 @@ def build(sources: list[Path], root: Path) -> None:
 
 
 def main() -> None:
-    known = sorted(path.parent.name for path in ROOT.glob("sources/*/lesson.md"))
+    known = [source.name for source in sources()]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
     names = parser.parse_args().names or known

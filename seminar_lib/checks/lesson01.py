@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy.stats import kurtosis
 
 from seminar_lib.maths import gaussians
 from seminar_lib.maths.arrays import Array
@@ -133,11 +134,18 @@ def _sample_times(factor: Any) -> Any:
     return lambda n, p, means, cov, rng: _sample(n, p, means, factor(cov) @ factor(cov).T, rng)
 
 
-def _moments(sample: Any, n: int, **_: Any) -> tuple[Array, Array, Array]:
+def _sample_uniform(n: int, priors: Array, means: Array, covariance: Array, rng: Any) -> Any:
+    _, y = _sample(n, priors, means, covariance, rng)
+    noise = rng.uniform(-np.sqrt(3), np.sqrt(3), means[y].shape)
+    return means[y] + noise @ np.linalg.cholesky(covariance).T, y
+
+
+def _moments(sample: Any, n: int, **_: Any) -> tuple[Any, ...]:
     X, y = map(np.asarray, sample)
     statistics = gaussians.class_statistics(X.reshape(n, X.shape[1]), y)
+    tails = kurtosis(X[y == y.min()], fisher=False) / 3  # 1 for a Gaussian
     # Shares are estimated far better than moments: in tenths, one tolerance suits them all.
-    return 10 * statistics.priors, statistics.means, statistics.covariances
+    return np.unique(y), 10 * statistics.priors, statistics.means, statistics.covariances, tails
 
 
 sample_lda = Formula(
@@ -146,7 +154,8 @@ sample_lda = Formula(
     solution=_sample,
     cases=_model_cases,
     measure=_moments,
-    measured="the classes' shares (in tenths), their means and their covariances",
+    measured="the labels; the classes' shares (in tenths), means and covariances; and the first "
+    "class's kurtosis over a Gaussian's",
     rtol=0.05,
     atol=0.07,
     moral="First the class, then the point: p(x, y) = p(y) p(x | y), run forwards.",
@@ -169,6 +178,12 @@ sample_lda = Formula(
             "uniform-class-prior",
             "The classes come out equally common. Draw them with the probabilities in `priors`.",
             lambda n, priors, *rest: _sample(n, np.full(len(priors), 1 / len(priors)), *rest),
+        ),
+        Mistake(
+            "noise-not-gaussian",
+            "The means and covariances are right, but the clouds have no tails. Draw the noise "
+            "from a normal law, not a uniform one.",
+            _sample_uniform,
         ),
         Mistake(
             "correlation-dropped",
@@ -196,7 +211,7 @@ least_squares_threshold = Formula(
     title="Where least squares cuts",
     solution=lambda mean_x, mean_y, s_xx, s_xy: mean_x - mean_y * s_xx / s_xy,
     cases=_moment_cases,
-    moral="It is built from means, and even a safely classified point pulls on a mean.",
+    moral="Both terms are built from means, and even a safely classified point pulls on a mean.",
     hints=[
         "Set the derivative in w₀ to zero first. It says that the line passes through (x̄, ȳ).",
         "Put that w₀ back into the sum. What is left is a parabola in w, with s_xx and s_xy in it.",

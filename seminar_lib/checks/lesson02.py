@@ -26,7 +26,7 @@ def _new_log_odds(p: float, old: float, new: float) -> float:
 
 change_of_prior = Formula(
     id="2.1",
-    title="Repair equation (1), and use it",
+    title="Invert the sigmoid, and change the prior",
     solution=_new_log_odds,
     cases=_prior_cases,
     moral="On the scale of log-odds, evidence and prior simply add, so a prior can be swapped.",
@@ -213,6 +213,12 @@ count_parameters = Formula(
             _miscounted(lambda M, K: (0, 1 - K)),
         ),
         Mistake(
+            "cross-terms-forgotten",
+            "A polynomial of degree two has more than the squares: it also has the products of "
+            "two different features.",
+            _miscounted(lambda M, K: (0, (1 - K) * _mirrored(M))),
+        ),
+        Mistake(
             "covariance-shared",
             "The first count is LDA's. In QDA every class has a covariance of its own.",
             _miscounted(lambda M, K: ((1 - K) * (_mirrored(M) + M), 0)),
@@ -228,7 +234,7 @@ count_parameters = Formula(
 
 marginal = Choice(
     id="2.4",
-    title="What is assumed about p(X)?",
+    title="What is assumed about p(x)?",
     solution="c",
     moral="LDA stakes a claim on p(x), and so can learn from it and be misled by it.",
     hints=[

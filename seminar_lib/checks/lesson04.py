@@ -325,7 +325,7 @@ two_runs = Choice(
 def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
     tables = list(_tables(rng))
     for table, share in zip(tables, (0.4, 0.3, 0.1), strict=True):
-        for length in 0.1, 0.7, 3, 11:
+        for length in 0.1, 0.7, 3, 11, 10**5:
             d = -length * _gradient(**table)
             yield {"w": table["w"], "d": d.round(1)} | table | {"share": share}
 
@@ -342,7 +342,7 @@ sufficient_fall = Formula(
     title="A sufficient fall",
     solution=_step_length,
     cases=_search_cases,
-    moral="With this rule, Newton's method reaches the minimum from any start, if there is one.",
+    moral="With this rule and enough halvings, Newton's method finds a minimum from any start.",
     hints=[
         "You need the loss itself as well as its gradient: `np.logaddexp`, and the counts.",
         "Write down the real fall and the promised fall as positive numbers. Both depend on t.",
@@ -358,6 +358,11 @@ sufficient_fall = Formula(
             "This accepts even a step that raises the loss. The inner product of the gradient and "
             "d is negative already.",
             lambda w, d, X, y, counts, share: _step_length(w, d, X, y, counts, -share),
+        ),
+        Mistake(
+            "counts-ignored",
+            "Every row is counted once. In this loss, row i stands for `counts[i]` objects.",
+            lambda w, d, X, y, counts, share: _step_length(w, d, X, y, counts**0, share),
         ),
         Mistake(
             "halved-once-too-often",

@@ -112,7 +112,6 @@ stable_softmax = Formula(
         "What can you do to all the scores of one object without changing its probabilities?",
         "The exponential overflows for a large positive argument. For a large negative one it "
         "gives 0, which is harmless unless every term of a row does so.",
-        "Arrange that in each row no term exceeds 1, and at least one term equals 1.",
     ],
     mistakes=[
         Mistake(
@@ -260,6 +259,12 @@ curvature = Formula(
             "lowers all the other probabilities, so the other entries are not zero.",
             lambda p: np.diag(p * (1 - p)),
             lambda p: p * (1 - p),
+        ),
+        Mistake(
+            "inner-not-outer",
+            "For a one-dimensional p, `p @ p.T` is a number: the inner product. The matrix of all "
+            "the products is `np.outer(p, p)`.",
+            lambda p: np.diag(p) - p @ p,
         ),
         Mistake(
             "diagonal-case-missed",

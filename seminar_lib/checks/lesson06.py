@@ -38,7 +38,7 @@ no_minimiser = Formula(
         "Take one term, ln(1 + exp(−cm)), and treat m > 0, m = 0 and m < 0 separately.",
         "Add the terms' limits. Can a term with m > 0 ever equal its own limit? One with m = 0?",
         "For part 3, each term is at most the whole sum, and a margin is at most ‖w‖ ‖x‖. For part "
-        "4, ask how much a small change of v can change a margin.",
+        "4, ask how much a small change of d can change a margin.",
     ],
     mistakes=[
         Mistake(
@@ -116,8 +116,8 @@ three_verdicts = Formula(
     moral="Whether the MLE exists is a question of linear inequalities, and needs no fit.",
     hints=[
         "Build the matrix whose rows are yᵢxᵢ, with the constant. The margins are its product "
-        "with v.",
-        "In the lesson's counting programme the unknowns are v and u together: M + 1 + ℓ numbers. "
+        "with d.",
+        "In the lesson's counting programme the unknowns are d and u together: M + 1 + ℓ numbers. "
         "`linprog` minimises, and takes constraints as `A_ub @ unknowns <= b_ub`.",
         "`A_ub` is two blocks side by side, one of them an identity matrix. `bounds` can be a list "
         "with a pair for each unknown, and `result.fun` is the optimal value.",
@@ -126,7 +126,7 @@ three_verdicts = Formula(
         Mistake(
             "zero-vector-accepted",
             "Overlapping classes are reported as separated. The constraints 'all margins ≥ 0' can "
-            "always be met, by v = 0. Something must demand a positive margin.",
+            "always be met, by d = 0. Something must demand a positive margin.",
             _confusing({"none": "quasi-complete"}),
             _confusing({"none": "complete", "quasi-complete": "complete"}),
         ),
@@ -171,7 +171,7 @@ why_finite = Matching(
         Mistake(
             "default-penalty-overlooked",
             "With its default settings, scikit-learn does not minimise the plain loss, whatever "
-            "the data. What does `C` do?",
+            "the data. What does its argument `C` do?",
             *[(fit, result) for fit in "AE" for result in (MLE, STOPPED)],
         ),
         Mistake(

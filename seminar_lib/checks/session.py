@@ -1,5 +1,6 @@
 """The three functions that students call, and what they remember until the kernel restarts."""
 
+import os
 from collections import Counter
 from typing import Any
 
@@ -16,7 +17,8 @@ _hints_given: Counter[str] = Counter()
 def check(exercise: str, answer: Any, *, strict: bool = False) -> Verdict:
     """Show what is right or wrong with an answer to an exercise such as "1.2".
 
-    With `strict`, as in the solution notebooks, anything but a correct answer raises.
+    With `strict`, as in the solution notebooks, anything but a correct answer raises. So it does
+    under nbgrader, which gives a cell's points unless it raises.
     """
     verdict = find(exercise).judge(answer)
     _outcomes[exercise] = verdict.outcome
@@ -24,7 +26,7 @@ def check(exercise: str, answer: Any, *, strict: bool = False) -> Verdict:
     if verdict.mistake:
         words += f" ({verdict.mistake})"
     box = Box(f"{mark} Exercise {exercise}: {words}.", verdict.message, verdict.details, colour)
-    if strict and not verdict:
+    if (strict or "NBGRADER_EXECUTION" in os.environ) and not verdict:
         raise AssertionError(box)
     display(box)
     return verdict

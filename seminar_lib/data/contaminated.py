@@ -40,7 +40,7 @@ class Contaminated:
 
     @property
     def least_error(self) -> float:
-        """The error of the Bayes rule, which the stragglers are too far away to bend."""
+        """The error of the Bayes classifier, which the stragglers are too far away to bend."""
         w = np.zeros(self.features + 1)
         w[0], w[-1] = 2, np.log1p(-self.stragglers)
         return float(self.error(w))

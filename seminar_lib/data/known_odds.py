@@ -22,4 +22,9 @@ def through_origin(size: int = 8, seed: int = 201) -> Sample:
 def wave(size: int = 40, seed: int = 0) -> Sample:
     """Uniform points in a square, with noisy labels on either side of a sine curve."""
     X = np.random.default_rng(seed).uniform(-2, 2, (size, 2))
-    return X, _labels(3 * (X[:, 1] - 1.2 * np.sin(2 * X[:, 0])), seed)
+    return X, _labels(3 * (X[:, 1] - wave_boundary(X[:, 0])), seed)
+
+
+def wave_boundary(x: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The x₂ at which the two classes of `wave` are equally probable, for each x₁."""
+    return 1.2 * np.sin(2 * x)

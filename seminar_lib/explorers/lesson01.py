@@ -244,7 +244,7 @@ class TooCorrect(Explorer[Thresholds]):
             curve(close, color=look["color"], marker="D", ms=9, markevery=[1], lw=4)
             for look in LINES.values()
         ]
-        entries = {"least-squares score": self.line, "logistic 2p − 1": self.sigmoid}
+        entries = {"least-squares score": self.line, "logistic, 2p(+1 | x) − 1": self.sigmoid}
         legend(figure, self.points.key() | entries | {"threshold at the start": start})
 
     def update(self, result: Thresholds) -> None:

@@ -57,7 +57,7 @@ def test_a_mismatch_shows_the_smallest_failing_input():
 
 
 def test_a_wrong_shape_is_pointed_out():
-    assert TOTAL.judge(np.cumsum).details["shapes"] == "expected a number, got shape (2,)"
+    assert TOTAL.judge(np.cumsum).details["shapes"] == "expected a number\ngot shape (2,)"
 
 
 def test_an_exception_is_reported_with_the_students_own_line():
@@ -104,7 +104,7 @@ def test_a_partly_filled_table_is_judged_as_far_as_it_goes():
     blank = dict.fromkeys(session.find("1.1").solution, ...)
     assert check("1.1", blank | {"LDA": "generative"}).outcome is Outcome.NOT_ATTEMPTED
     assert check("1.1", blank | {"LDA": "discriminant"}).mistake == "lda-judged-by-name"
-    assert check("1.1", blank | {"LDA": "genrative"}).details["got"] == "'genrative'"
+    assert check("1.1", blank | {"LDA": "genrative"}).details["got, for LDA"] == "'genrative'"
     assert "expected keys" in check("1.1", {"LDA": "generative"}).details
 
 

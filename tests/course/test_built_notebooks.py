@@ -11,14 +11,15 @@ import pytest
 from seminar_lib.checks.catalogue import LESSONS, exercises_of
 from tools.execute import CHECKED
 from tools.markers import LOOKS_LIKE_MARKER, blocks
-from tools.notebooks import ROOT, notebooks_of
+from tools.notebooks import ROOT, notebooks_of, sources
 
-SOURCES = sorted(path.parent for path in ROOT.glob("sources/*/lesson.md"))
+SOURCES = sources()
 PROBLEMS = [source for source in SOURCES if (source / "problems.md").exists()]
 BUILT = [
     path
     for folder in ("notebooks", "exercises", "solutions")
-    for path in sorted(ROOT.glob(f"{folder}/*.ipynb"))
+    for path in sorted(ROOT.glob(f"{folder}/**/*.ipynb"))
+    if ".ipynb_checkpoints" not in path.parts
 ]
 EXECUTED = [path for path in BUILT if path.parent.name != "exercises"]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -48,9 +49,12 @@ def strings_in(value):
 
 @over("source", SOURCES)
 def test_notebooks_have_not_drifted_from_their_source(source):
+    def written_by_the_author(metadata):
+        return {**metadata, "tags": set(metadata.get("tags", [])) - {CHECKED}}
+
     def essence(notebook):
         cells = [
-            (cell.id, cell.cell_type, cell.source, set(cell.metadata.get("tags", [])) - {CHECKED})
+            (cell.id, cell.cell_type, cell.source, written_by_the_author(cell.metadata))
             for cell in notebook.cells
         ]
         return notebook.metadata, cells
@@ -83,7 +87,8 @@ def test_no_solution_leaks_into_an_exercise(source):
     # A stub repeats the first line of a dictionary, and nothing else.
     assert [line for line in secrets if line in everything and not line.endswith("= {")] == []
     assert not LOOKS_LIKE_MARKER.search(everything)
-    assert not any(cell.get("outputs") or cell["metadata"] for cell in notebook["cells"])
+    assert not any(cell.get("outputs") for cell in notebook["cells"])
+    assert {key for cell in notebook["cells"] for key in cell["metadata"]} == {"nbgrader"}
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

@@ -96,7 +96,7 @@ def test_with_a_free_intercept_the_path_strays_before_it_closes_in_on_the_svm():
 
 
 def test_the_held_out_loss_is_a_valley_and_agrees_with_scikit_learn():
-    result = Paths("Forty bumps").result
+    result = Paths("The best λ").result
     losses = result.path.held_out
     assert losses.argmin() == result.at and min(losses[0], losses[-1]) > 1.5 * losses.min()
     (X, y), (X_new, y_new) = wave(), wave(1000, seed=99)

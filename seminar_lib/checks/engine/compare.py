@@ -44,7 +44,7 @@ def agree(got: Any, expected: Any, rtol: float, atol: float) -> bool:
 
 def shape_of(value: Any) -> str:
     if isinstance(value, tuple):
-        return f"a tuple of {', '.join(map(shape_of, value))}"
+        return f"a tuple ({'; '.join(map(shape_of, value))})"
     numbers = _numbers(value)
     if numbers is None:
         return type(value).__name__

@@ -94,7 +94,7 @@ class Formula(Exercise):
             message += f" Compared: {self.measured}."
         details |= {"expected": describe(expected), "got": describe(got)}
         if shape_of(got) != shape_of(expected):
-            details["shapes"] = f"expected {shape_of(expected)}, got {shape_of(got)}"
+            details["shapes"] = f"expected {shape_of(expected)}\ngot {shape_of(got)}"
         return Verdict(Outcome.MISMATCH, message, details=details)
 
 

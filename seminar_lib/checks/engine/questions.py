@@ -12,8 +12,8 @@ def _plain(text: Any) -> str:
     return str(text).strip(" \t\n().").casefold()
 
 
-def _unreadable(options: Sequence[str], got: Any) -> Verdict:
-    details = {"expected one of": ", ".join(map(repr, options)), "got": repr(got)}
+def _unreadable(options: Sequence[str], got: Any, where: str = "got") -> Verdict:
+    details = {"expected one of": ", ".join(map(repr, options)), where: repr(got)}
     return Verdict(Outcome.MISMATCH, "That is not one of the options.", details=details)
 
 
@@ -61,4 +61,4 @@ class Matching(Exercise):
         for mistake in self.mistakes:
             if (item, _plain(category)) in [(i, _plain(c)) for i, c in mistake.answers]:
                 return Verdict(Outcome.MISTAKE, mistake.why, mistake.name, {item: str(category)})
-        return _unreadable(self.categories, category)
+        return _unreadable(self.categories, category, f"got, for {item}")

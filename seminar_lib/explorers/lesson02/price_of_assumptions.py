@@ -61,13 +61,13 @@ class PriceOfAssumptions(Explorer[Contest]):
     )
     controls = (
         Slider("size", "Objects ℓ", SIZES, start=200),
-        Slider("features", "Features M", [2, 5, 10], start=2),
+        Slider("features", "Features M", [2, 5, 10], start=10),
         Choice("stragglers", "Stragglers", list(STRAGGLERS), buttons=True),
     )
     presets = (
-        Preset("30 objects, 10 features", size=30, features=10),
-        Preset("Plenty of data", size=1000, features=10),
-        Preset("LDA's model is wrong", size=1000, features=10, stragglers="10%"),
+        Preset("30 objects, 10 features", size=30),
+        Preset("Plenty of data", size=1000),
+        Preset("LDA's model is wrong", size=1000, stragglers="10%"),
     )
 
     @staticmethod
@@ -100,7 +100,7 @@ class PriceOfAssumptions(Explorer[Contest]):
         self.handle = Handle(errors, lambda x, _: {"size": x})
         self._draw_counts(counts)
         entries: dict[str, Any] = dict(zip(LOOKS, self.means, strict=True))
-        entries |= {"middle half of the samples": Patch(color=PALE), "Bayes rule": self.least}
+        entries |= {"middle half of the samples": Patch(color=PALE), "Bayes classifier": self.least}
         legend(figure, entries)
 
     def _draw_counts(self, ax: Axes) -> None:
@@ -111,12 +111,14 @@ class PriceOfAssumptions(Explorer[Contest]):
         self.counts = [label(ax, 0, 0, ha="center", transform=ax.transData) for _ in LOOKS]
 
     def update(self, result: Contest) -> None:
-        *methods, separable = zip(*result.curves.values(), strict=True)
+        # Small samples come into view only when asked for, so that they can be predicted.
+        sizes = [size for size in SIZES if size >= min(result.size, 200)]
+        *methods, separable = zip(*(result.curves[size] for size in sizes), strict=True)
         for errors, mean, band in zip(methods, self.means, self.bands, strict=True):
-            mean.set_data(SIZES, [100 * each.mean() for each in errors])
+            mean.set_data(sizes, [100 * each.mean() for each in errors])
             low, high = 100 * np.transpose([np.quantile(each, [0.25, 0.75]) for each in errors])
-            band.set_xy(np.column_stack([SIZES + SIZES[::-1], np.r_[low, high[::-1]]]))
-        self.separable.set_data(SIZES, [100 * each.mean() for each in separable])
+            band.set_xy(np.column_stack([sizes + sizes[::-1], np.r_[low, high[::-1]]]))
+        self.separable.set_data(sizes, [100 * each.mean() for each in separable])
         self.least.set_data([17, 1200], [100 * result.least_error] * 2)
         for cursor in self.cursors:
             cursor.set_data([result.size] * 2, [-3, 103])

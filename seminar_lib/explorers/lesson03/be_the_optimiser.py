@@ -29,14 +29,15 @@ from ..engine import (
     curve,
     label,
     legend,
+    signed,
     steps,
 )
 from ..engine.style import GREEN, GREY, PALE
 
 X, Y = two_clouds(each=20, seed=15, gap=0.7)
 PLANE = Plane((-3, 3), (-2.65, 2.65), size=30)
-MARGINS = np.linspace(-4, 8, 241)
-TOP = 4
+MARGINS = np.linspace(-6.5, 8, 291)
+TOP = 6.5
 ARROW = 0.6  # The arrow is ARROW·√‖v‖ long: a short v can still be grabbed, and a long one fits.
 
 LOSSES: dict[str, Callable[[Array], Array]] = {
@@ -121,7 +122,7 @@ class BeTheOptimiser(Explorer[Attempt]):
 
     def _draw_losses(self, ax: Axes) -> Line2D:
         ax.set(xlim=MARGINS[[0, -1]], ylim=(-0.2, TOP), title="What each object is charged")
-        ax.set(yticks=range(TOP + 1), xlabel=r"margin $m = y\langle w, x\rangle$", ylabel="loss")
+        ax.set(yticks=[0, 1, 2, 4, 6], xlabel=r"margin $m = y\langle w, x\rangle$", ylabel="loss")
         ax.axhline(0, color=PALE, lw=1)
         (step,) = ax.plot([MARGINS[0], 0, 0, MARGINS[-1]], [1, 1, 0, 0], "--", color=GREY, lw=1.5)
         self.stems = curve(ax, color=GREY, lw=0.7, zorder=1)
@@ -160,13 +161,14 @@ class BeTheOptimiser(Explorer[Attempt]):
 
     def readout(self, result: Attempt) -> str:
         sentence = (
-            f"{result.errors} of the {len(Y)} objects are on the wrong side. The {result.loss} "
-            f"loss, the total length of the stems, is {result.charges.sum():.2f}"
+            f"With w = ({', '.join(map(signed, result.w))}), {result.errors} of the {len(Y)} "
+            f"objects are on the wrong side. The {result.loss} loss, the total length of the "
+            f"stems, is {result.charges.sum():.2f}"
         )
         if result.loss in LIKELIHOODS:
             sentence += f"; the least possible is {_least(result.loss):.2f}."
         else:
-            sentence += ". This loss comes with no probability, so nothing is shaded."
+            sentence += ". This loss has no probabilities to shade."
         m = result.margins
         if hidden := np.sum((m < MARGINS[0]) | (m > MARGINS[-1]) | (result.charges > TOP)):
             sentence += f" Off the chart, but counted: {hidden} object{'s' * int(hidden > 1)}."

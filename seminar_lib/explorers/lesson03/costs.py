@@ -74,7 +74,7 @@ class Decision(NamedTuple):
 
 
 class Costs(Explorer[Decision]):
-    """The Bayes rule for a chosen ratio of costs: its boundary, its mistakes and its bill."""
+    """The Bayes classifier for a ratio of costs: its boundary, its mistakes and its bill."""
 
     question = "Make a missed malignancy dearer than a false alarm. What does the boundary do?"
     alt = (

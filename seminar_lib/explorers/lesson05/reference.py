@@ -114,14 +114,15 @@ class ReferenceClass(Explorer[TwoFits]):
         ax.axhline(0, color=PALE, lw=1)
         ax.axvline(0, color=PALE, lw=1)
         self.triangles = [curve(ax, **look) for look in (FIRST, SECOND)]
-        self.corners = ThreeClasses(ax, ms=8)
+        self.corners = ThreeClasses(ax, ms=7, zorder=6), ThreeClasses(ax, ms=12, hollow=True)
 
     def update(self, result: TwoFits) -> None:
         self.shading.show(result.gaps(PLANE.points))
         for regions, triangle, W in zip(self.regions, self.triangles, result.weights, strict=True):
             regions.show(W)
             triangle.set_data(W[[0, 1, 2, 0], :2].T)
-        self.corners.show(result.weights.reshape(6, 3)[:, :2], np.tile(np.arange(3), 2))
+        for corners, W in zip(self.corners, result.weights, strict=True):
+            corners.show(W[:, :2], np.arange(3))
 
     def readout(self, result: TwoFits) -> str:
         if result.references[0] == result.references[1]:

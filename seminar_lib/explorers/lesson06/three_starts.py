@@ -126,8 +126,10 @@ class ThreeStarts(Explorer[Runs]):
             ended = "all have halted" if result.method == "perceptron" else "the record ends"
             when += f", where {ended},"
         a, b, c = (f"{value:.1f}°" for value in result.angles)
-        moral = MORALS[result.method]
+        too_early = result.steps <= 100 and result.method != "perceptron"
+        moral = "" if too_early else MORALS[result.method]
         if result.svm:
             crossing = angle(self.svm_weights[:2], LIMIT[:2])
             moral = f"The SVM's line is another: it crosses that one at {crossing:.1f}°."
-        return f"{when} A, B and C are {a}, {b} and {c} from the maximum-margin direction. {moral}"
+        where = f"{when} A, B and C are {a}, {b} and {c} from the maximum-margin direction."
+        return f"{where} {moral}".strip()

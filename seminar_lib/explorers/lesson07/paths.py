@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from sklearn.svm import SVC
 
-from seminar_lib.data.known_odds import wave
+from seminar_lib.data.known_odds import wave, wave_boundary
 from seminar_lib.data.sample import Sample
 from seminar_lib.data.separable import eight_points
 from seminar_lib.maths.arrays import Array
@@ -32,6 +32,7 @@ from ..engine import (
     StraightLine,
     Switch,
     curve,
+    label,
     legend,
     log_steps,
     signed,
@@ -100,7 +101,7 @@ def _weights(design: Array, y: Array, family: str, intercept: bool) -> Array:
 
 @cache
 def _limit(intercept: bool) -> Array:
-    """The widest-margin line of the eight points, with the intercept in the norm or out of it."""
+    """The maximum-margin line of the eight points, with the intercept in the norm or out of it."""
     X, y = eight_points()
     if intercept:
         return max_margin(with_constant(X), y.astype(float))
@@ -136,7 +137,8 @@ class Paths(Explorer[Stop]):
     presets = (
         Preset("Let go", strength=1e-6),
         Preset("Intercept too", strength=1e-6, intercept=True),
-        Preset("Forty bumps", data=WAVE, basis="RBF", strength=0.18),
+        Preset("Forty bumps", data=WAVE, basis="RBF"),
+        Preset("The best λ", data=WAVE, basis="RBF", strength=0.18),
         Preset("Too free", data=WAVE, basis="RBF", strength=1e-6),
         Preset("A few bumps", data=WAVE, basis="RBF", strength=0.56, family="Laplace"),
         Preset("A feature twice", data=WAVE, basis=TWICE, strength=0.01),
@@ -146,7 +148,7 @@ class Paths(Explorer[Stop]):
     def compute(strength: float, family: str, intercept: bool, data: str, basis: str) -> Stop:
         known = (data, basis, family) == (EIGHT, PLAIN, "Gaussian")
         path = _path(data, basis, family, intercept)
-        limit = _limit(intercept) if known else None
+        limit = _limit(intercept) if known and strength < 1 else None
         return Stop(data, intercept, path, STRENGTHS.index(strength), limit)
 
     def draw(self, figure: Figure) -> None:
@@ -165,7 +167,7 @@ class Paths(Explorer[Stop]):
             ax.minorticks_off()
             self.cursors.append(curve(ax, color=GREY, lw=1, transform=ax.get_xaxis_transform()))
         axes["loss"].tick_params(labelbottom=False)
-        entries = {"widest margin": self.limit.line, "intercept": self.intercept}
+        entries = {"intercept": self.intercept}
         entries |= {"training": self.training, "held out": self.held_out, "λ itself": self.ridge}
         legend(figure, self.points.key() | entries)
 
@@ -174,6 +176,11 @@ class Paths(Explorer[Stop]):
         ax.set(title="The fit", xticks=[], yticks=[])
         self.shading, self.boundary = Shading(ax, PLANE), Contour(ax, PLANE)
         self.limit = StraightLine(ax, color=PURPLE, ls=(0, (3, 2)), zorder=5)
+        self.wave = curve(ax, color=PURPLE, ls=(0, (3, 2)), zorder=5)
+        x = np.linspace(-2.2, 2.2, 60)
+        self.wave.set_data(ZOOM[WAVE] * x, ZOOM[WAVE] * wave_boundary(x))
+        plate = {"facecolor": "white", "edgecolor": "none", "boxstyle": "round,pad=0.15"}
+        self.dashed = label(ax, 0.03, 0.03, color=PURPLE, size=10.5, bbox=plate)
         self.points = Points(ax)
 
     def _draw_weights(self, ax: Axes) -> None:
@@ -205,14 +212,19 @@ class Paths(Explorer[Stop]):
         self.boundary.show(scores if np.ptp(scores) > 1e-9 else None)
         self.limit.show(result.limit)
         self.points.show(X * ZOOM[result.data], y)
-        self.weights.set_data(*_joined(path.weights[:, :-1]))
-        self.intercept.set_data(STRENGTHS, path.weights[:, -1])
-        self.training.set_data(STRENGTHS, path.training)
-        if path.held_out is None:
-            self.held_out.set_data([], [])
-        else:
-            self.held_out.set_data(STRENGTHS, path.held_out)
-        self.spectrum.set_data(*_joined(path.eigenvalues))
+        self.wave.set_visible(result.data == WAVE)
+        landmark = "" if result.limit is None else "maximum margin"
+        self.dashed.set_text("the true wave" if result.data == WAVE else landmark)
+        held_out = np.full(len(STRENGTHS), np.nan) if path.held_out is None else path.held_out
+        for line, columns in (
+            (self.weights, path.weights[:, :-1]),
+            (self.intercept, path.weights[:, -1:]),
+            (self.training, path.training[:, None]),
+            (self.held_out, held_out[:, None]),
+            (self.spectrum, path.eigenvalues),
+        ):
+            # Only as far as the ring has come: the rest is for the reader to predict.
+            line.set_data(*_joined(STRENGTHS[result.at :], columns[result.at :]))
         self.handle.show(strength, 0)
         for cursor in self.cursors:
             cursor.set_data([strength, strength], [0, 1])
@@ -229,11 +241,12 @@ class Paths(Explorer[Stop]):
         if result.limit is not None:
             line = "with the intercept in the norm" if result.intercept else "(the SVM's)"
             sentence += f" Their direction is {angle(path.weights[at], result.limit):.1f}° from "
-            sentence += f"that of the widest-margin line {line}."
+            sentence += f"that of the maximum-margin line {line}."
         if path.held_out is not None:
             sentence += f" The loss per object is {path.training[at]:.2f} in training and "
-            sentence += f"{path.held_out[at]:.2f} on held-out points, where the best λ, "
-            sentence += f"{STRENGTHS[path.held_out.argmin()]:g}, gives {path.held_out.min():.2f}."
+            sentence += f"{path.held_out[at]:.2f} on held-out points."
+            if (best := path.held_out.argmin()) > at:
+                sentence += f" It was {path.held_out[best]:.2f} at λ = {STRENGTHS[best]:g}."
         return sentence
 
 
@@ -242,7 +255,7 @@ def _strength_at(x: float, _: float) -> dict[str, Any]:
     return {"strength": min(x, STRENGTHS[-1])}
 
 
-def _joined(columns: Array) -> tuple[Array, Array]:
-    """Each column against STRENGTHS, as one broken line: far quicker to draw than many."""
+def _joined(x: list[float], columns: Array) -> tuple[Array, Array]:
+    """Each column against x, as one broken line: far quicker to draw than many."""
     pad = partial(np.append, values=np.full((columns.shape[1], 1), np.nan), axis=1)
-    return pad(np.tile(STRENGTHS, (columns.shape[1], 1))).ravel(), pad(columns.T).ravel()
+    return pad(np.tile(x, (columns.shape[1], 1))).ravel(), pad(columns.T).ravel()

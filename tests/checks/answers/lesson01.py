@@ -1,4 +1,5 @@
 import numpy as np
+from scipy.special import ndtr
 
 SORTED = {
     "svm": "Discriminant",
@@ -74,6 +75,9 @@ ANSWERS = {
             sampler(lambda z, cov: z * np.diag(cov)),
         ],
         "uniform-class-prior": [sampler(symmetric_root, uniform=True)],
+        "noise-not-gaussian": [
+            sampler(lambda z, cov: 12**0.5 * (ndtr(z) - 0.5) @ np.linalg.cholesky(cov).T)
+        ],
         "correlation-dropped": [sampler(lambda z, cov: z * np.diag(cov) ** 0.5)],
         "root-transposed": [sampler(lambda z, cov: z @ np.linalg.cholesky(cov))],
     },

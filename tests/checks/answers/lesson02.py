@@ -81,6 +81,7 @@ ANSWERS = {
             lambda M, K: (qda(M, K), (K - 1) * (M**2 + M + 1)),
         ],
         "k-priors": [lambda M, K: (K * (M * (M + 3) / 2 + 1), twin(M, K))],
+        "cross-terms-forgotten": [lambda M, K: (qda(M, K), (K - 1) * (2 * M + 1))],
         "priors-forgotten": [lambda M, K: (K * M * (M + 3) / 2, twin(M, K))],
         "intercept-forgotten": [lambda M, K: (qda(M, K), (K - 1) * M * (M + 3) / 2)],
         "covariance-shared": [lambda M, K: (K * M + M * (M + 1) / 2 + K - 1, twin(M, K))],

@@ -101,6 +101,7 @@ ANSWERS = {
     "4.6": {
         "correct": [search()],
         "any-fall-accepted": [search(sign=0)],
+        "counts-ignored": [lambda w, d, X, y, n, share: search()(w, d, X, y, n / n, share)],
         "promise-sign": [search(sign=-1)],
         "halved-once-too-often": [search(last=0.5)],
     },

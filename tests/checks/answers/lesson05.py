@@ -87,6 +87,7 @@ ANSWERS = {
             lambda p: np.cov(np.eye(len(p)), aweights=p, bias=True),
         ],
         "classes-uncoupled": [entries(lambda a: a * (1 - a), lambda a, b: 0)],
+        "inner-not-outer": [lambda p: np.diag(p) - np.dot(p, p.T)],
         "diagonal-case-missed": [entries(lambda a: -a * a, lambda a, b: -a * b)],
         "likelihood-not-loss": [entries(lambda a: a * (a - 1), lambda a, b: a * b)],
         "coupling-sign": [entries(lambda a: a * (1 - a), lambda a, b: a * b)],

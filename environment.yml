@@ -23,6 +23,7 @@ dependencies:
   - tqdm>=4.66
   - voila>=0.5.8
   # For the tests and for building the notebooks.
+  - hatchling>=1.27
   - hypothesis>=6.100
   - jupytext>=1.16
   - playwright-python>=1.45

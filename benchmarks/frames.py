@@ -47,11 +47,8 @@ def ours(explorer: Explorer[Any], density: float) -> Move:
     return lambda name, value: setattr(explorer.widgets[name], "value", value)
 
 
-def through_interact(explorer: Explorer[Any], density: float) -> Move:
-    backend = "module://matplotlib_inline.backend_inline"
-    shell = InteractiveShell.instance()
-    plt.switch_backend(backend)
-    configure_inline_support(shell, backend)
+def with_interact(explorer: Explorer[Any], density: float = 1) -> interactive:
+    """The explorer as it is usually written: the same controls, and a new figure each time."""
 
     def picture(**values: Any) -> None:
         with course_style():
@@ -62,9 +59,17 @@ def through_interact(explorer: Explorer[Any], density: float) -> Move:
                 artist.set_animated(False)
             plt.show()
 
-    widgets = {control.name: control.widget() for control in explorer.controls}
+    return interactive(picture, **{control.name: control.widget() for control in explorer.controls})
+
+
+def through_interact(explorer: Explorer[Any], density: float) -> Move:
+    backend = "module://matplotlib_inline.backend_inline"
+    plt.switch_backend(backend)
+    configure_inline_support(InteractiveShell.instance(), backend)
     with capture_output():
-        interactive(picture, **widgets).update()
+        peer = with_interact(explorer, density)
+        peer.update()
+    widgets = dict(zip(explorer.widgets, peer.kwargs_widgets, strict=True))
 
     def move(name: str, value: Any) -> None:
         with capture_output() as captured:

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from .present import find_notebook, serve
 from .workfolder import copy_course
 
 START = "notebooks/00_start_here.ipynb"
@@ -38,11 +39,21 @@ def lab(arguments: argparse.Namespace) -> None:
         f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
         "--LabApp.extension_manager=readonly",
     ]
-    if arguments.port is not None:
-        options.append(f"--ServerApp.port={arguments.port}")
-    if arguments.no_browser:
-        options.append("--no-browser")
-    LabApp.launch_instance(options)
+    LabApp.launch_instance(options + _server_options(arguments))
+
+
+def present(arguments: argparse.Namespace) -> None:
+    try:
+        notebook = find_notebook(arguments.name)
+    except LookupError as error:
+        sys.exit(str(error))
+    serve(notebook, _server_options(arguments))
+
+
+def _server_options(arguments: argparse.Namespace) -> list[str]:
+    """JupyterLab and Voilà spell these alike."""
+    port = [] if arguments.port is None else [f"--port={arguments.port}"]
+    return port + ["--no-browser"] * arguments.no_browser
 
 
 def compare(arguments: argparse.Namespace) -> None:
@@ -58,13 +69,16 @@ def parser() -> argparse.ArgumentParser:
 
     opening = commands.add_parser("lab", help="copy the course and open it in JupyterLab")
     opening.add_argument("folder", nargs="?", default="work", type=Path, help=f"{folder} (./work)")
-    opening.add_argument("--port", type=int, help="the port to listen on (8888, or the next free)")
-    opening.add_argument("--no-browser", action="store_true", help="only print the address")
     opening.set_defaults(run=lab)
 
     copying = commands.add_parser("copy", help="copy the lessons and exercises into a folder")
     copying.add_argument("folder", type=Path, help=folder)
     copying.set_defaults(run=copy)
+
+    presenting = commands.add_parser("present", help="project a class or a lesson")
+    names = "seminar, paper, a lesson's name or number, or the path of a notebook"
+    presenting.add_argument("name", help=names)
+    presenting.set_defaults(run=present)
 
     comparing = commands.add_parser("compare", help="rerun the paper's Table 1")
     comparing.add_argument("--quick", action="store_true", help="fewer splits and settings")
@@ -75,9 +89,16 @@ def parser() -> argparse.ArgumentParser:
 
     for command in (opening, copying):
         command.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    for command in (opening, presenting):
+        command.add_argument("--port", type=int, help="the port to listen on, or the next free one")
+        command.add_argument("--no-browser", action="store_true", help="only print the address")
     return top
 
 
 def main(argv: list[str] | None = None) -> None:
     arguments = parser().parse_args(argv)
-    arguments.run(arguments)
+    try:
+        arguments.run(arguments)
+    except ModuleNotFoundError as error:
+        package = str(error.name).partition(".")[0]
+        sys.exit(f"The package {package} is missing. Install the course again, to add it.")

@@ -55,26 +55,36 @@ class Lab:
 
 
 @contextmanager
-def running_lab(scratch: Path) -> Iterator[Lab]:
-    """Run `seminar lab` as a student would, with Jupyter's own files kept in `scratch`."""
-    settings = scratch / "config/lab/user-settings" / _SETTINGS
-    settings.parent.mkdir(parents=True)
-    settings.write_text(_SHOW_EVERY_CELL)
+def running_seminar(arguments: list[str], scratch: Path) -> Iterator[tuple[str, str]]:
+    """Run a `seminar` server, with Jupyter's own files in `scratch`. Gives its address and token."""
     places = {f"JUPYTER_{name.upper()}_DIR": str(scratch / name) for name in ("config", "data")}
-    folder, log = scratch / "work", scratch / "lab.log"
-    command = [sys.executable, "-m", "seminar_lib", "lab", folder, "--solutions", "--no-browser"]
+    command, log = (
+        [sys.executable, "-m", "seminar_lib", *arguments, "--no-browser"],
+        scratch / "log",
+    )
     with log.open("w") as file:
-        server = subprocess.Popen(command, env=os.environ | places, stdout=file, stderr=file)  # type: ignore[arg-type]
+        server = subprocess.Popen(command, env=os.environ | places, stdout=file, stderr=file)
     try:
         deadline = time.monotonic() + PATIENCE
         while not (found := re.search(r"(http://127[\d.:]+)\S*token=(\w{20,})\s", log.read_text())):
             if server.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
+                raise RuntimeError(f"seminar {arguments[0]} did not start:\n{log.read_text()}")
             time.sleep(0.2)
-        yield Lab(found[1], found[2], folder)
+        yield found[1], found[2]
     finally:
         server.terminate()
         server.wait(PATIENCE)
+
+
+@contextmanager
+def running_lab(scratch: Path) -> Iterator[Lab]:
+    """Run `seminar lab` as a student would."""
+    settings = scratch / "config/lab/user-settings" / _SETTINGS
+    settings.parent.mkdir(parents=True)
+    settings.write_text(_SHOW_EVERY_CELL)
+    folder = scratch / "work"
+    with running_seminar(["lab", str(folder), "--solutions"], scratch) as (address, token):
+        yield Lab(address, token, folder)
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def lab(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, lab):
+def window(browser):
     """A window that fails its test if any request leaves the machine."""
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     urls = []
@@ -30,6 +30,13 @@ def page(browser, lab):
     page.on("websocket", lambda socket: urls.append(socket.url))
     yield page
     page.close()
-    lab.stop_kernels()
     hosts = {urlsplit(url.removeprefix("blob:")).hostname for url in urls}
     assert hosts - {None} == {"127.0.0.1"}
+
+
+@pytest.fixture
+def page(lab, window):
+    """A window for JupyterLab, whose kernels end with the test."""
+    yield window
+    window.goto("about:blank")
+    lab.stop_kernels()

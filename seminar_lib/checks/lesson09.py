@@ -54,7 +54,8 @@ def _m_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def _precisions(M: Array, w: Array, H: Array) -> tuple[Array, Array]:
-    return inv(inv(M) - inv(H)), inv(_stationary(w, H))
+    of_m, stationary = inv([inv(M) - inv(H), _stationary(w, H)])
+    return of_m, stationary
 
 
 def _first(A: Callable[[Array, Array], Array]) -> Callable[..., tuple[Array, Array]]:

@@ -1,6 +1,6 @@
 """Shape a Gaussian prior by hand, and judge it by the paper's own measure."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -102,14 +102,18 @@ class BeatThePaper(Explorer[Attempt]):
         self.tip = Handle(plane, lambda x, y: {"tip": (x, y)})
         self.side = Handle(plane, self._width_at, marker="D", ms=11)
 
-        board = figure.add_axes((0.57, 0.22, 0.34, 0.69))
+        board = figure.add_axes((0.56, 0.22, 0.32, 0.69))
         board.set(xlim=SCALE, ylim=(3.6, -1), title="The merit f(S): further right is better")
         board.set_yticks(range(len(ROWS)), ROWS, size=13, color=INK)
         board.tick_params(axis="y", length=0, pad=10)
         board.spines["left"].set_visible(False)
         board.hlines(range(len(ROWS)), *SCALE, color=PALE, lw=1)
         board.vlines(RIVALS["IREVM"], -0.4, 3.6, color=GREY, lw=1, ls="--")
-        beside = {"transform": board.get_yaxis_transform(), "va": "center", "size": 13}
+        beside: dict[str, Any] = {
+            "transform": board.get_yaxis_transform(),
+            "va": "center",
+            "size": 13,
+        }
         for row, name in enumerate(ROWS[:-1]):
             board.plot(RIVALS[name], row, "o", ms=11, color=GREY)
             board.text(1.03, row, signed(RIVALS[name], ".3f"), **beside)

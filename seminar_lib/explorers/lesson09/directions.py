@@ -67,6 +67,7 @@ class Directions(Explorer[Spectrum]):
         weight_plane(plane, VIEW)
         plane.set_title("The weights")
         self.gaussians = LikelihoodAndPrior(plane)
+        curve(plane, color=PURPLE, marker="o", zorder=4).set_data([0], [0])  # all that S = 0 leaves
         self.handle = Handle(plane, lambda x, y: {"peak": (x, y)})
 
         bars.set_yscale("asinh", linear_width=3)
@@ -97,10 +98,10 @@ class Directions(Explorer[Spectrum]):
         q = result.w @ result.hessian @ result.w
         if result.d == 0:
             return (
-                f"q = {q:.2f}, and no eigenvalue is positive. The prior has shrunk to the point "
-                "w = 0, so every probability is one half."
+                f"Here q = wᵀHw = {q:.2f}, and no eigenvalue is positive. The prior has shrunk "
+                "to the point w = 0, so every probability is one half."
             )
         return (
-            f"q = {q:.2f}, and one eigenvalue is positive. The prior has the variance "
-            f"d = {result.d:.2f} along u = {pair(result.u)}, and none across it."
+            f"Here q = wᵀHw = {q:.2f}, and one eigenvalue is positive. The prior has the "
+            f"variance d = {result.d:.2f} along u = {pair(result.u)}, and none across it."
         )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from seminar_lib.data.round_numbers import sixty_points
 from seminar_lib.maths.arrays import Array
@@ -27,7 +28,7 @@ from ..engine import (
 from ..engine.style import GREY, INK, PURPLE
 from .common import HESSIAN, W_ML, LikelihoodAndPrior, weight_plane
 
-VIEW = Plane((-4, 4), (-3.4, 4.6))
+VIEW = Plane((-5, 5), (-3.5, 6.5))
 X, Y = sixty_points()
 
 
@@ -41,7 +42,7 @@ class Converted(NamedTuple):
     whiten: bool
     needle: Array
     merit: float
-    disputed: Array
+    disputed: NDArray[np.bool_]
 
 
 class ChangeOfUnits(Explorer[Converted]):
@@ -90,7 +91,7 @@ class ChangeOfUnits(Explorer[Converted]):
         likeliest.show(np.append(W_ML, 0))
         self.boundary = StraightLine(data, color=PURPLE, lw=3)
         self.rings = curve(data, color=GREY, marker="s", ms=14, mfc="none", mew=1.5, ls="")
-        lines = {"IREVM": self.boundary.line, "maximum likelihood": likeliest.line}
+        lines = {"clipped prior": self.boundary.line, "maximum likelihood": likeliest.line}
         likelihood = {"likelihood": self.gaussians.key()["likelihood"]}
         legend(figure, likelihood | lines | points.key())
 

@@ -1,25 +1,39 @@
-"""Memory, scaling and speed of `LogisticRegression`. Run as `python -m benchmarks.fits`."""
+"""`python -m benchmarks.fits`: `LogisticRegression` beside scikit-learn; its memory and scaling.
 
-import time
+Each of scikit-learn's solvers gets the loosest tolerance at which it is accurate enough, and the
+ratio is to the quickest. Everything runs on one BLAS thread, and then on the default number.
+"""
+
 import tracemalloc
 import warnings
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
-from sklearn import linear_model
-from sklearn.exceptions import ConvergenceWarning
+from sklearn import datasets, linear_model
+from sklearn.preprocessing import scale
+from threadpoolctl import threadpool_limits
 
 from seminar_lib.maths.arrays import Array
-from seminar_lib.maths.priors import Gaussian
+from seminar_lib.maths.bases import with_constant
+from seminar_lib.maths.fitting import regularisation_path
+from seminar_lib.maths.objectives import BinaryObjective
+from seminar_lib.maths.priors import Gaussian, Laplace
 from seminar_lib.models import LogisticRegression
 
-SIZES = [(200, 2), (569, 30), (10_000, 50), (100_000, 100)]
-SOLVERS = ["lbfgs", "newton-cholesky"]
-ACCURACY = 1e-6  # the largest error of a weight at which a peer's time counts
+from .timing import Job, median_seconds
+
+SOLVERS = ["lbfgs", "newton-cholesky", "newton-cg"]
+# The largest error of a weight; on the L1 path, of the objective, as a share of its value.
+ACCURACY = 1e-6
+
+Table = tuple[Array, Array]
+Contest = tuple[str, Job, dict[str, Job]]  # the work, our way to do it, and each peer's
 
 
-def make_data(n_objects: int, n_features: int) -> tuple[Array, Array]:
+@cache
+def correlated(n_objects: int, n_features: int) -> Table:
     """Features with correlation 0.5, and labels from a logistic model."""
     rng = np.random.default_rng(0)
     X = (rng.normal(size=(n_objects, n_features)) + rng.normal(size=(n_objects, 1))) / np.sqrt(2)
@@ -27,15 +41,75 @@ def make_data(n_objects: int, n_features: int) -> tuple[Array, Array]:
     return X, np.sign(scores + rng.logistic(size=n_objects))
 
 
-def median_seconds(jobs: list[Callable[[], object]], rounds: int) -> Array:
-    """The jobs take turns, so that a change in the machine's load falls on all of them."""
-    seconds = np.zeros((rounds, len(jobs)))
-    for row in seconds:
-        for j, job in enumerate(jobs):
-            start = time.perf_counter()
-            job()
-            row[j] = time.perf_counter() - start
-    return np.median(seconds, axis=0)
+def standardised(load: Callable[..., Table]) -> Table:
+    X, y = load(return_X_y=True)
+    return scale(X), y
+
+
+def loosest(fit: Callable[[float], Any], accurate: Callable[[Any], bool]) -> Job | None:
+    """`fit` at the loosest tolerance whose result is accurate, if there is one."""
+    tolerances = 10.0 ** np.arange(-3, -12, -1)
+    return next((partial(fit, tol) for tol in tolerances if accurate(fit(tol))), None)
+
+
+def gaussian_fit(name: str, X: Array, y: Array) -> Contest:
+    model = LogisticRegression(Gaussian(1)).fit(X, y)
+
+    def theirs(solver: str, tol: float) -> Array:
+        peer = linear_model.LogisticRegression(solver=solver, tol=tol, max_iter=10_000)
+        return peer.fit(X, y).coef_
+
+    def accurate(weights: Array) -> bool:
+        return np.abs(weights - model.coef_).max() < ACCURACY
+
+    peers = {solver: loosest(partial(theirs, solver), accurate) for solver in SOLVERS}
+    work = f"{name}, {X.shape[0]:,} x {X.shape[1]}"
+    return work, partial(model.fit, X, y), {solver: job for solver, job in peers.items() if job}
+
+
+def l1_path(X: Array, y: Array) -> Contest:
+    """From the strength at which every weight is zero, down to a thousandth of it."""
+    signs = 2.0 * y - 1
+    scales = 2 / np.abs(signs @ X).max() * np.geomspace(1, 1000, 50)
+    priors, loss = [Laplace(s) for s in scales], BinaryObjective(with_constant(X), signs)
+    # liblinear penalises the intercept, unless that is given a huge scale. saga is far slower.
+    l1 = (
+        {"penalty": "l1"} if linear_model.LogisticRegression().l1_ratio is None else {"l1_ratio": 1}
+    )
+    peer = linear_model.LogisticRegression(
+        solver="liblinear", intercept_scaling=1e4, max_iter=10_000, random_state=0, **l1
+    )
+
+    def ours() -> list[Array]:
+        return [fit.weights for fit in regularisation_path(X, y, priors)]
+
+    def theirs(tol: float) -> list[Array]:
+        fits = (peer.set_params(C=s, tol=tol).fit(X, y) for s in scales)
+        return [np.append(fit.coef_, fit.intercept_) for fit in fits]
+
+    def values(path: list[Array]) -> Array:
+        pairs = zip(path, priors, strict=True)
+        return np.array([loss.value(w) + prior.penalty(w[:-1]) for w, prior in pairs])
+
+    least = values(ours())
+    job = loosest(theirs, lambda path: np.allclose(values(path), least, rtol=ACCURACY))
+    return "50-point L1 path, breast cancer", ours, {"liblinear": job} if job else {}
+
+
+def contests() -> Iterator[Contest]:
+    tumours = standardised(datasets.load_breast_cancer)
+    yield gaussian_fit("correlated", *correlated(200, 2))
+    yield gaussian_fit("breast cancer", *tumours)
+    yield gaussian_fit("correlated", *correlated(10_000, 50))
+    yield gaussian_fit("correlated", *correlated(100_000, 100))
+    yield gaussian_fit("softmax on digits", *standardised(datasets.load_digits))
+    yield l1_path(*tumours)
+
+
+def race(ours: Job, peers: dict[str, Job]) -> str:
+    mine, *theirs = 1e3 * median_seconds([ours, *peers.values()])
+    best, solver = min(zip(theirs, peers, strict=True))
+    return f"{mine / best:.2f} ({mine:.1f} / {best:.1f} ms, {solver})"
 
 
 def peak_memory(X: Array, y: Array) -> float:
@@ -47,40 +121,20 @@ def peak_memory(X: Array, y: Array) -> float:
     return peak / X.nbytes
 
 
-def accurate_peer(solver: str, X: Array, y: Array, target: Array) -> Callable[[], object] | None:
-    """scikit-learn's fit at the loosest tolerance that comes close to the target weights."""
-    for tolerance in 10.0 ** np.arange(-4, -13, -1):
-        peer = linear_model.LogisticRegression(solver=solver, tol=tolerance, max_iter=10_000)
-        if np.abs(peer.fit(X, y).coef_ - target).max() < ACCURACY:
-            return partial(peer.fit, X, y)
-    return None
-
-
-def compare(n_objects: int, n_features: int) -> str:
-    """One line of the table: our time beside each solver's, and the ratio to the quickest."""
-    X, y = make_data(n_objects, n_features)
-    model = LogisticRegression(Gaussian(1)).fit(X, y)
-    peers = {name: job for name in SOLVERS if (job := accurate_peer(name, X, y, model.coef_))}
-    rounds = 3 if n_objects > 1000 else 51
-    ours, *theirs = 1e3 * median_seconds([partial(model.fit, X, y), *peers.values()], rounds)
-    times = ", ".join(f"{name} {ms:.1f} ms" for name, ms in zip(peers, theirs, strict=True))
-    return (
-        f"{n_objects:,} x {n_features}: ours {ours:.1f} ms, {times}; ratio {ours / min(theirs):.2f}"
-    )
-
-
 def main() -> None:
-    warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn")
-    X, y = make_data(100_000, 100)
-    print(f"Peak memory over data size at 100,000 x 100: {peak_memory(X, y):.2f}")
+    warnings.filterwarnings("ignore", module="sklearn")  # Its accuracy is measured instead.
+    print("| work | one thread | default threads |\n|---|---|---|")
+    for work, ours, peers in contests():
+        with threadpool_limits(1):
+            alone = race(ours, peers)
+        print(f"| {work} | {alone} | {race(ours, peers)} |", flush=True)
+    X, y = correlated(100_000, 100)
+    print(f"Peak memory over data size at 100,000 x 100, no prior: {peak_memory(X, y):.2f}")
     collinear = np.column_stack([X[:, :-1], X[:, 0]])
     print(f"The same with a repeated column: {peak_memory(collinear, y):.2f}")
     fits = [partial(LogisticRegression().fit, X[:n], y[:n]) for n in (10_000, 100_000)]
-    small, large = median_seconds([*fits], rounds=3)
+    small, large = median_seconds(fits)
     print(f"Time for 100,000 rows over time for 10,000: {large / small:.1f}")
-    print(f"Gaussian(1) beside scikit-learn, with weights equal to within {ACCURACY:g}:")
-    for size in SIZES:
-        print(" ", compare(*size))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 Each size is a CSV file of ten numeric and two categorical features, with gaps, and two classes.
 Time is processor time on one thread. Memory is the peak that Python and NumPy allocate, taken in
 a second run, since tracing slows the first.
+
+With `--noise` it counts how often the verdict finds something in labels that are coin tosses.
 """
 
 import argparse
@@ -16,20 +18,22 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from seminar_lib.data.separable import coin_tosses
 from seminar_lib.data.tables import read_table
 from seminar_lib.survey.crossvalidation import compare
 from seminar_lib.survey.dataset import Dataset
-from seminar_lib.survey.methods import METHODS
+from seminar_lib.survey.methods import MAJORITY, METHODS
+from seminar_lib.survey.ranking import MEASURES, rank
 from seminar_lib.survey.separation import judge_separation
 
-from .fits import make_data
+from .fits import correlated
 
 LINEAR = [method for method in METHODS if not method.kernel]
 KERNEL = [method for method in METHODS if method.kernel]
 
 
 def make_file(n_rows: int) -> BytesIO:
-    rng, (X, y) = np.random.default_rng(1), make_data(n_rows, 10)
+    rng, (X, y) = np.random.default_rng(1), correlated(n_rows, 10)
     frame = pd.DataFrame(X.round(4)).add_prefix("x")
     for name in "colour", "region":
         frame[name] = rng.choice([f"{name} {letter}" for letter in "abcd"], n_rows)
@@ -63,19 +67,39 @@ def costs(n_rows: int) -> dict[str, tuple[float, float]]:
     return stages | {"all": (sum(seconds), max(megabytes))}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", type=int, default=[3_000, 30_000, 300_000])
-    sizes = parser.parse_args().rows
-    with threadpool_limits(1):
-        results = [costs(n_rows) for n_rows in sizes]
-    print("| stage |", *(f"{n_rows:,} rows |" for n_rows in sizes), "last step: time, memory |")
-    print("|---" * (len(sizes) + 2) + "|")
+def scaling(sizes: list[int]) -> str:
+    results = [costs(n_rows) for n_rows in sizes]
+    lines = [["stage", *(f"{n_rows:,} rows" for n_rows in sizes), "last step: time, memory"]]
+    lines.append(["---"] * len(lines[0]))
     for stage in results[0]:
         row = np.array([result[stage] for result in results])
         time, memory = row[-1] / row[-2:][0]
-        cells = (f"{seconds:.2f} s, {megabytes:.0f} MB |" for seconds, megabytes in row)
-        print(f"| {stage} |", *cells, f"×{time:.1f}, ×{memory:.1f} |")
+        cells = (f"{seconds:.2f} s, {megabytes:.0f} MB" for seconds, megabytes in row)
+        lines.append([stage, *cells, f"×{time:.1f}, ×{memory:.1f}"])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def false_alarms(n_tables: int = 200, n_rows: int = 100, n_features: int = 5) -> str:
+    counts = np.zeros((len(MEASURES), 2), dtype=int)
+    for seed in range(n_tables):
+        X, y = coin_tosses(n_rows, n_features, seed)
+        result = compare(Dataset.of(pd.DataFrame(X).add_prefix("x"), y))
+        for row, measure in zip(counts, MEASURES, strict=True):
+            ranking = rank(result, measure)
+            row += ranking.leader != MAJORITY.name, ranking.beats_baseline
+    return "\n".join(
+        f"{measure}: of {n_tables} tables, a method leads the baseline in {led}, clearly in {clear}"
+        for measure, (led, clear) in zip(MEASURES, counts, strict=True)
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", type=int, default=[3_000, 30_000, 300_000])
+    parser.add_argument("--noise", action="store_true", help="count false alarms instead")
+    arguments = parser.parse_args()
+    with threadpool_limits(1):
+        print(false_alarms() if arguments.noise else scaling(arguments.rows))
 
 
 if __name__ == "__main__":

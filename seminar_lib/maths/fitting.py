@@ -19,10 +19,12 @@ from numpy.typing import ArrayLike
 
 from seminar_lib.maths.arrays import Array, Indices, row_blocks
 from seminar_lib.maths.conditioning import standardise
+from seminar_lib.maths.head_start import head_start
 from seminar_lib.maths.losses import LOGISTIC, MarginLoss
 from seminar_lib.maths.objectives import (
-    BinaryObjective,
     Likelihood,
+    RememberingBinary,
+    RememberingSoftmax,
     SoftmaxObjective,
     contrast_coding,
 )
@@ -95,6 +97,7 @@ def regularisation_path(
         if isinstance(prior, Laplace):
             iterates = lasso_iterates(likelihood, strength, start)
         else:
+            start = head_start(likelihood, strength**2, start) if prior else start
             iterates = newton_iterates(likelihood, data, strength, start)
         fit = _converge(
             likelihood, islice(iterates, max_iter), data.noise, None if prior else detect
@@ -115,12 +118,12 @@ def _likelihood(
     """Minus the log-likelihood, and zero weights to start from."""
     n_classes = labels.max() + 1
     if n_classes == 2:
-        return BinaryObjective(design, 2.0 * labels - 1, loss), np.zeros(design.shape[1])
+        return RememberingBinary(design, 2.0 * labels - 1, loss), np.zeros(design.shape[1])
     if loss != LOGISTIC:
         raise ValueError(f"only the logistic loss extends beyond two classes; y has {n_classes}")
     # The L1 penalty is not invariant to rotation, so it needs each class's own vector.
     coding = np.eye(n_classes) if isinstance(prior, Laplace) else contrast_coding(n_classes)
-    return SoftmaxObjective(design, labels, coding), np.zeros(coding.shape[1] * design.shape[1])
+    return RememberingSoftmax(design, labels, coding), np.zeros(coding.shape[1] * design.shape[1])
 
 
 def _class_weights(likelihood: Likelihood, w: Array) -> Array:
@@ -163,8 +166,8 @@ def _converge(
                 return Fit(w, n_iter, True, separation)
         elif not moving.any():
             return Fit(w + step, n_iter, True)
-        elif np.sum(drift * previous) < 0:  # steps that turn back are rounding error
-            return Fit(w, n_iter, True)
+        elif np.sum(drift * previous) < 0 and np.abs(drift).max() > np.abs(previous).max() / 2:
+            return Fit(w, n_iter, True)  # steps that turn back without shrinking are rounding error
         previous = drift
     return Fit(w, n_iter, False, _if_any(detect(w)) if detect else separation)
 
@@ -181,9 +184,12 @@ def _balanced(likelihood: Likelihood, w: Array, prior: Prior | None, strength: A
     design = likelihood.design
     residuals = likelihood.residuals(w).reshape(len(design), -1).T
     net = np.abs(residuals @ design)
-    sizes = np.abs(residuals).sum(axis=0)
-    gross = sum(sizes[rows] @ np.abs(design[rows]) for rows in row_blocks(len(design)))
     # A Gaussian prior pulls in proportion to the weight, whose last digits move no margin.
     reach = np.abs(w).reshape(net.shape) + FLAT
     held = strength if isinstance(prior, Laplace) else strength**2 * reach
-    return bool((net <= held + 1e-3 * gross).all())
+    sizes, gross = np.abs(residuals).sum(axis=0), np.zeros(design.shape[1])
+    for rows in row_blocks(len(design)):  # The first rows nearly always settle it.
+        gross += sizes[rows] @ np.abs(design[rows])
+        if (net <= held + 1e-3 * gross).all():
+            return True
+    return False

@@ -1,15 +1,16 @@
 """What the optimisers minimise: functions of a flat weight vector, with two derivatives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from scipy.linalg import helmert
 
 from seminar_lib.maths.arrays import Array, Indices
 from seminar_lib.maths.linalg import weighted_gram
-from seminar_lib.maths.losses import LOGISTIC, MarginLoss, log_softmax, softmax
+from seminar_lib.maths.losses import LOGISTIC, MarginLoss, log_softmax
 
 
 class Objective(Protocol):
@@ -44,8 +45,12 @@ class BinaryObjective:
     def gradient(self, w: Array) -> Array:
         return self.residuals(w) @ self.design
 
+    def curvatures(self, w: Array) -> Array:
+        """The second derivative of each object's loss in its score, (ℓ,)."""
+        return self.loss.curvature(self.margins(w))
+
     def hessian(self, w: Array) -> Array:
-        return weighted_gram(self.design, self.loss.curvature(self.margins(w)))
+        return weighted_gram(self.design, self.curvatures(w))
 
     def term(self, i: int) -> "BinaryObjective":
         """The loss of object i alone."""
@@ -89,7 +94,12 @@ class SoftmaxObjective:
 
     def scores(self, w: Array) -> Array:
         """⟨wₖ, xᵢ⟩, (ℓ, K)."""
-        return self.design @ self.class_weights(w).T
+        # Stored class by class, which makes sums over the classes several times quicker.
+        return (self.class_weights(w) @ self.design.T).T
+
+    def log_posteriors(self, w: Array) -> Array:
+        """ln p(k | xᵢ), (ℓ, K)."""
+        return log_softmax(self.scores(w))
 
     def margins(self, w: Array) -> Array:
         """The lead of each object's own class over each of its rivals, flat, (ℓ·(K−1),)."""
@@ -98,20 +108,26 @@ class SoftmaxObjective:
         return (scores[objects, self.labels[:, None]] - scores[objects, rivals]).ravel()
 
     def value(self, w: Array) -> float:
-        return -float(log_softmax(self.scores(w))[np.arange(len(self.labels)), self.labels].sum())
+        return -float(self.log_posteriors(w)[np.arange(len(self.labels)), self.labels].sum())
 
     def residuals(self, w: Array) -> Array:
         """The derivatives of each object's loss in its C free scores, (ℓ, C)."""
-        log_p = log_softmax(self.scores(w))
-        own = self.labels[:, None] == np.arange(len(self.coding))
-        return np.where(own, np.expm1(log_p), np.exp(log_p)) @ self.coding  # expm1 is p − 1
+        log_p, own = self.log_posteriors(w), (np.arange(len(self.labels)), self.labels)
+        residuals = np.exp(log_p)
+        residuals[own] = np.expm1(log_p[own])  # p − 1, with all its digits
+        return residuals @ self.coding
+
+    def curvatures(self, w: Array) -> Array:
+        """The second derivative of each object's loss in each class's score alone, (ℓ, K)."""
+        log_p = self.log_posteriors(w)
+        return -np.exp(log_p) * np.expm1(log_p)
 
     def gradient(self, w: Array) -> Array:
         return (self.residuals(w).T @ self.design).ravel()
 
     def hessian(self, w: Array) -> Array:
         # diag(p) − ppᵀ = Σ_{j<k} pⱼpₖ(eⱼ − eₖ)(eⱼ − eₖ)ᵀ, and this form cannot cancel as p → 1.
-        p = softmax(self.scores(w))
+        p = np.exp(self.log_posteriors(w))
         first, second = np.transpose(list(combinations(range(len(self.coding)), 2)))
         grams = [
             weighted_gram(self.design, p[:, j] * p[:, k])
@@ -123,6 +139,30 @@ class SoftmaxObjective:
 
 
 Likelihood = BinaryObjective | SoftmaxObjective
+
+
+def _remember_last(method: Callable[[Any, Array], Array]) -> Callable[[Any, Array], Array]:
+    """A Newton step wants the value, the gradient and the Hessian at the same weights."""
+
+    def remembering(self: Any, w: Array) -> Array:
+        memory, key = vars(self), w.tobytes()
+        if memory.get("last_weights") != key:
+            memory.update(last_result=method(self, w), last_weights=key)
+        return memory["last_result"]
+
+    return remembering
+
+
+class RememberingBinary(BinaryObjective):
+    """For use inside a fit, which promises to change neither the data nor the margins."""
+
+    margins = _remember_last(BinaryObjective.margins)
+
+
+class RememberingSoftmax(SoftmaxObjective):
+    """The same for more classes."""
+
+    log_posteriors = _remember_last(SoftmaxObjective.log_posteriors)
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,4 +186,7 @@ class Penalised:
         return self.objective.gradient(w) + self._pull(w)
 
     def hessian(self, w: Array) -> Array:
-        return self.objective.hessian(w) + self._pull(np.eye(len(w)))
+        hessian = self.objective.hessian(w)
+        if np.ndim(self.precision) == 2:
+            return hessian + self.precision
+        return hessian + np.diag(np.full(len(w), self.precision))

@@ -67,7 +67,7 @@ def _rotated_iterates(
         factor = np.vstack([triangular_factor(local.design, say), strength[:, None] * axes])
         rotation, inverse = uncorrelating_rotation(factor)
         axes, v = axes @ rotation, v @ inverse.T
-        np.matmul(data.design, axes, out=local.design)
+        local = replace(local, design=np.matmul(data.design, axes, out=local.design))
         root = strength[:, None] * axes
         posterior = Penalised(local, block_diag(*[root.T @ root] * len(v)))
         steps = damped_steps(posterior.value, partial(newton_step, posterior), v.ravel())

@@ -30,6 +30,15 @@ def log_probabilities(scores: Array, loss: MarginLoss) -> Array:
     return -loss.value(np.column_stack([-scores, scores]))
 
 
+def _is_plain(array: object, ndim: int, kinds: str) -> bool:
+    return (
+        type(array) is np.ndarray
+        and array.ndim == ndim
+        and array.dtype.kind in kinds
+        and array.size > 0
+    )
+
+
 class Classifier(ClassifierMixin, BaseEstimator):
     """A classifier that scores the classes and predicts the best."""
 
@@ -56,7 +65,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _check_training(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Indices]:
         """Set `classes_`; return X (ℓ, M) as floats and the class numbers (ℓ,)."""
-        X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite=False)
+        # scikit-learn's conversion is a quarter of a small fit, and plain arrays need none.
+        plain = _is_plain(X, ndim=2, kinds="f") and _is_plain(y, ndim=1, kinds="biufU")
+        X, y = validate_data(
+            self, X, y, skip_check_array=plain, dtype=np.float64, ensure_all_finite=False
+        )
         table = check_features(X)
         self.classes_, labels = encode_labels(y, len(table))
         if self.classes_.dtype.kind not in "biuU":  # these need no (slow) test for continuity

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 
@@ -47,8 +48,13 @@ def read_delimited(data: bytes, options: Options, notes: Notes) -> Grid:
         skipinitialspace=True,
         low_memory=False,
     ).set_axis(lengths.index)
-    tidied = {position: [tidy(cell) for cell in cells.pop(position)] for position in cells.columns}
+    tidied = {position: _tidied(cells.pop(position)) for position in cells.columns}
     return Grid(pd.DataFrame(tidied, index=lengths.index, dtype=object), lengths, separator)
+
+
+def _tidied(column: pd.Series) -> np.ndarray:
+    codes, distinct = pd.factorize(column.to_numpy())
+    return np.array([tidy(cell) for cell in distinct], dtype=object)[codes]
 
 
 def _decode(data: bytes, encoding: str | None, notes: Notes) -> str:

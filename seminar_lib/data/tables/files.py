@@ -1,6 +1,7 @@
 """From a path or an upload to a grid, by what the file holds and not by what it is called."""
 
 import os
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +13,7 @@ from .options import Options
 from .workbook import read_workbook
 
 Source = str | os.PathLike[str] | BinaryIO
+BLOCK = 2**16
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -37,13 +39,18 @@ def _read_bytes(source: Source) -> bytes:
         path = Path(source).expanduser().absolute()
         try:
             with path.open("rb") as file:
-                return file.read(MAX_BYTES + 1)
+                return _up_to_the_limit(file)
         except OSError as error:
             raise TableError(f"Cannot open {path}: {error.strerror}.") from None
     if hasattr(source, "read") and isinstance(source.read(0), bytes):
         if source.seekable():
             source.seek(0)  # one upload is read again whenever an argument changes
-        return source.read(MAX_BYTES + 1)
+        return _up_to_the_limit(source)
     raise TableError(
         f"Expected a path or a file opened with 'rb', but got {type(source).__name__}."
     )
+
+
+def _up_to_the_limit(file: BinaryIO) -> bytes:
+    """In blocks, because `read(MAX_BYTES)` would reserve that much for the smallest file."""
+    return b"".join(islice(iter(lambda: file.read(BLOCK), b""), MAX_BYTES // BLOCK + 1))

@@ -28,6 +28,11 @@ def starts_with_header(cells: pd.DataFrame, options: Options) -> bool:
     )
 
 
+def is_plainly_header(cells: pd.DataFrame) -> bool:
+    votes = _votes(cells)
+    return votes["word"] > votes["repeated"] and not votes["number"]
+
+
 def _votes(cells: pd.DataFrame) -> Counter[str]:
     """What each cell of the first row is to the column below it.
 

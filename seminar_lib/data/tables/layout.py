@@ -8,10 +8,11 @@ import pandas as pd
 
 from .cells import is_number
 from .grid import Grid
-from .header import SAMPLE_ROWS, name_columns, starts_with_header
+from .header import SAMPLE_ROWS, is_plainly_header, name_columns, starts_with_header
 from .messages import Notes, TableError, listing, quote, rows
 from .options import Options
 
+TITLE_ROWS = 30
 TOTAL = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|mean|average|median|(?:общий )?итого?|всего|сумма|среднее)"
     r"(?:\W.*)?",
@@ -94,6 +95,11 @@ def _first_row(cells: pd.DataFrame, grid: Grid, width: int, options: Options) ->
     filled = (cells != "").sum(axis=1)
     full = filled > 1
     if options.header == "auto":
+        # Lines such as "Author:, Ann" are nearly as full as the rows of a narrow table.
+        fullest = filled.iloc[:TITLE_ROWS].idxmax()
+        below = cells.loc[fullest:].iloc[:SAMPLE_ROWS]
+        if filled[fullest] == width and is_plainly_header(below):
+            return int(fullest)
         usual = filled[full].iloc[:SAMPLE_ROWS].median()
         full &= (filled > usual / 2) & (grid.lengths[cells.index] >= width)
     return int(full.idxmax())
@@ -112,7 +118,7 @@ def _report_title(
             "header, give every column a name, and check that decimal commas have not split the "
             f"numbers. If it is a title, pass {options.adding('skip', row)}; if data, header=None."
         )
-    doubtful = not has_header or any(is_number(row[0]) for row in written)
+    doubtful = not has_header or any(is_number(row[0]) or len(row) > 2 for row in written)
     (notes.warn if doubtful else notes.add)(
         f"The table starts in row {start}. Left out as a title: {rows(above.index)} "
         f"({quote(written[0][0])})."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ OTHER = {".": ",", ",": "."}
 MARK_NAME = {".": "point", ",": "comma"}
 SIGNS = {"−": "-", "–": "-", "Е": "e", "е": "e", "%": "e-2"} | dict.fromkeys(" '’$€£¥₽", "")
 TO_PYTHON = {mark: str.maketrans(SIGNS | {mark: ".", OTHER[mark]: ""}) for mark in OTHER}
-SAMPLE_CELLS = 1_000
+SAMPLE_CELLS = 200
 
 
 def _proves(cell: Cell, mark: str) -> bool:
@@ -27,9 +28,9 @@ def _proves(cell: Cell, mark: str) -> bool:
 
 
 def proven_mark(cells: Iterable[Cell]) -> str | None:
-    """The decimal mark that more of these cells prove."""
-    marked = [cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell)]
-    for sample in (marked[:SAMPLE_CELLS], marked):
+    """The decimal mark that more of these cells prove, in the first stretch that proves any."""
+    marked = (cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell))
+    while sample := list(islice(marked, SAMPLE_CELLS)):
         points, commas = (sum(_proves(cell, mark) for cell in sample) for mark in ".,")
         if points or commas:
             return "." if points >= commas else ","
@@ -48,13 +49,15 @@ def to_floats(cells: pd.Series, usual_mark: str | None, options: Options) -> pd.
     """Cells that are each a number under some mark, read under one. 12% is 0.12."""
     values = cells.tolist()
     mark = options.decimal or proven_mark(values) or usual_mark
-    written = "\n".join(cell for cell in values if isinstance(cell, str))
+    is_text = np.array([isinstance(cell, str) for cell in values], dtype=bool)
+    written = "\n".join(cells[is_text].tolist())
     if any(sign in written for sign in (OTHER[mark] if mark else ".,")):
         _check_marks(cells, mark, options)
-    table = TO_PYTHON[mark or "."]
-    floats = np.array([float(v.translate(table)) if isinstance(v, str) else v for v in values])
+    floats = np.empty(len(cells))
+    floats[is_text] = list(map(float, written.translate(TO_PYTHON[mark or "."]).splitlines()))
+    floats[~is_text] = cells[~is_text]
     if UNIT.search(written):
-        _check_units(cells, options)
+        _check_units(cells[is_text], options)
     if not np.isfinite(floats).all():
         _refuse(cells[~np.isfinite(floats)], "is too large for a number.", options)
     # missing=[-999] also stands for -999,0.
@@ -82,8 +85,7 @@ def _check_marks(cells: pd.Series, mark: str | None, options: Options) -> None:
     )
 
 
-def _check_units(cells: pd.Series, options: Options) -> None:
-    text = cells[[isinstance(cell, str) for cell in cells]]
+def _check_units(text: pd.Series, options: Options) -> None:
     units = pd.Series(["".join(UNIT.findall(cell)) for cell in text], index=text.index)
     odd = text[units != units.mode().iloc[0]]
     if len(odd):

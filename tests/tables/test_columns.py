@@ -1,0 +1,190 @@
+"""Numbers, categories, identifiers and labels."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+def feature(*cells, name="x"):
+    rows = (f"{n % 2};{cell};{'pq'[n % 2]}\n" for n, cell in enumerate(cells))
+    return f"a;{name};y\n" + "".join(rows)
+
+
+def labels(*cells):
+    return "x;y\n" + "".join(f"{n % 3};{cell}\n" for n, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["−1,5", "1\u202f234,567", "+2", "1,5E-03"], [-1.5, 1234.567, 2, 0.0015]),
+        (["1,234.5", "2,000", ".5", "1'000"], [1234.5, 2000, 0.5, 1000]),
+        (["1.234,5", "2.000", "3", "1.000.000"], [1234.5, 2000, 3, 1e6]),
+        (["1,234", "0,125", "3", "4"], [1.234, 0.125, 3, 4]),
+        (["12,3%", "5 %", "100%", "-1%"], [0.123, 0.05, 1, -0.01]),
+        (["$1.50", "-$2", "$-3", "$1,000.00"], [1.5, -2, -3, 1000]),
+        (["?", "na", "#Н/Д", "7"], [np.nan, np.nan, np.nan, 7]),
+    ],
+)
+def test_ways_to_write_a_number(read, cells, values):
+    np.testing.assert_array_equal(read(feature(*cells)).X["x"], values)
+
+
+@pytest.mark.parametrize("sign", ".,")
+def test_decimals_or_thousands(read, sign):
+    text = feature("987", f"1{sign}234", "5", "6")
+    decimals, thousands = read.refuses("row 3: .* decimals or thousands", text)
+    assert (read(text, **decimals).X["x"][1], read(text, **thousands).X["x"][1]) == (1.234, 1234)
+
+
+def test_another_column_can_prove_decimals_but_not_thousands(read):
+    text = "a;x;y\n" + "0,5;1,234;p\n1,5;2;q\n" * 2
+    assert read(text).X["x"][0] == 1.234
+    read.refuses("decimals or thousands", text.replace("1,234", "1.234"))
+
+
+@given(
+    row=st.integers(0, 11),
+    slip=st.sampled_from(
+        [
+            "1O,5",
+            "1,,5",
+            "1.5",
+            "1.500",
+            "1 5",
+            "<5",
+            "5%",
+            "inf",
+            "1e999",
+            "1_0",
+            "01.май",
+            "#ЗНАЧ!",
+        ]
+    ),
+)
+def test_one_slip_is_reported_with_its_row(read, row, slip):
+    cells = [f"{n},5" for n in range(12)]
+    cells[row] = slip
+    read.refuses(rf"'x'.* row {row + 4}:", "Title\n\n" + feature(*cells))
+
+
+def test_each_remedy_for_a_word_among_numbers(read):
+    text = feature("1", "-", "2", "1", "2", "1")
+    missing, categorical, drop = read.refuses("not in row 3: '-'", text)
+    assert read(text, **missing).X["x"].isna().tolist() == [0, 1, 0, 0, 0, 0]
+    assert list(read(text, **categorical).X["x"].cat.categories) == ["-", "1", "2"]
+    assert read(text, **drop).feature_names == ["a"]
+
+
+def test_a_remedy_keeps_what_was_passed_before(read):
+    fixes = read.refuses("'x'", feature("1", "-", "x", "1"), missing=["-"])
+    assert fixes[0] == {"missing": ["-", "x"]}
+
+
+def test_a_number_that_marks_a_gap(read):
+    table = read(feature("1,5", "-999", "-999,0", "2"), missing=[-999])
+    np.testing.assert_array_equal(table.X["x"], [1.5, np.nan, np.nan, 2])
+
+
+@pytest.mark.parametrize("form", ["{} kg", "({})", "{}-"])
+def test_measurements_do_not_become_categories(read, form):
+    read.refuses("numbers with units", feature(*[form.format(n) for n in (70, 82, 65, 70)]))
+
+
+def test_a_number_among_categories(read):
+    read.warns("numbers in row 4", feature("A", "B", "3", "A", "B", "A"))
+
+
+def test_none_is_a_category_and_na_is_a_gap(read):
+    text = feature("None", "mild", "NA", "mild")
+    table = read(text)
+    assert list(table.X["x"].cat.categories) == ["None", "mild"]
+    assert table.notes == ["Column 'x' has no value in row 4. If 'NA' is a value, pass keep=['x']."]
+    assert read(text, keep=["x"]).X["x"][2] == "NA"
+
+
+def test_na_among_codes(read):
+    text = feature("EU", "NA", "AS", "EU")
+    gap, code = read.refuses("row 3: 'NA' could be", text)
+    assert read(text, **gap).X["x"].isna()[1]
+    assert read(text, **code).X["x"][1] == "NA"
+
+
+def test_a_misspelt_category(read):
+    read.warns("row 2: 'Presnt' .* 'Present'", feature("Presnt", *["Present", "Absent"] * 5))
+
+
+@pytest.mark.parametrize("form", ["2024-03-0{}", "0{}.03.2024", "3/{}/24 10:30", "{} марта 2024"])
+def test_dates_are_left_out(read, form):
+    table = read.warns("'x' is left out: it holds dates", feature(*map(form.format, "1231")))
+    assert table.feature_names == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("patient_id", [7, 7, 3, 3, 9, 9]),
+        ("№", [1, 2, 3, 5]),
+        ("x", range(1, 13)),
+        ("x", [f"P-{n}" for n in range(12)]),
+        ("ФИО", ["Ан", "Бо", "Ви", "Го"]),
+    ],
+)
+def test_identifiers_are_left_out(read, name, cells):
+    text = feature(*cells, name=name)
+    assert read.warns("left out as an identifier", text).feature_names == ["a"]
+    assert read(text, keep=[name]).feature_names == ["a", name]
+
+
+def test_the_index_that_pandas_writes(read):
+    table = read.warns("numbers the rows", ",x,y\n0,5,p\n1,5,q\n2,7,p\n3,1,q")
+    assert (table.columns, table.feature_names) == (["column 1", "x", "y"], ["x"])
+
+
+def test_a_possible_identifier_is_used_and_reported(read):
+    text = feature(*np.random.default_rng(0).integers(10**5, 10**6, 30))
+    assert read.warns(r"drop=\['x'\]", text).feature_names == ["a", "x"]
+
+
+@pytest.mark.parametrize("name", ["acid", "COVID", "NO", "index"])
+def test_names_that_only_resemble_an_identifier(read, name):
+    assert read(feature(3, 1, 3, 8, name=name)).feature_names == ["a", name]
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [("да", "ДА"), ("да", "дa"), ("Straße", "STRASSE"), ("ναι", "ΝΑΙ"), ("yes", "Yes.")],
+)
+def test_spellings_of_one_label(read, usual, other):
+    text = labels(other, usual, "否", usual, "否")
+    assert read.warns("row 2: .* merged", text).y.tolist() == [usual, usual, "否", usual, "否"]
+    assert read.listen(text, keep="y")[0].y[0] == other
+
+
+def test_rows_without_a_label(read):
+    table = read.warns("without a label .* rows 3 and 5", labels(1, "", "-1", "?", "+1", "−1,0"))
+    assert (table.y.tolist(), table.X["x"].tolist()) == ([1, -1, 1, -1], [0, 2, 1, 2])
+    assert table.y.dtype == np.int64
+
+
+def test_a_class_of_one(read):
+    read.warns("row 4: no other row has the label '11'", labels(0, 1, 11, 0, 1))
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ([1, 1, 1], "the same class, '1'"),
+        (["?", "?"], "empty"),
+        (["0,5", "1,5"] * 2, "measurements"),
+        (list(range(30)) * 3, "30 different values"),
+        ([0, 1, "l", 0, 1], "not in row 4"),
+    ],
+)
+def test_what_cannot_be_a_label(read, cells, cause):
+    read.refuses(cause, labels(*cells))
+
+
+def test_fractions_as_classes_on_request(read):
+    assert read(labels(*["0.5", "1.5"] * 2), categorical="y").y.tolist() == ["0.5", "1.5"] * 2

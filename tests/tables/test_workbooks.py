@@ -1,0 +1,79 @@
+import datetime
+import io
+import re
+import zipfile
+
+import numpy as np
+import pytest
+
+ROWS = [["x", "y"], [1.234, "p"], [2, "q"], [3.5, "p"], [2, "q"]]
+
+
+def edited(data, pattern, replacement):
+    """The workbook with its first sheet's XML changed, as another program would write it."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            if name.endswith("sheet1.xml"):
+                content, count = re.subn(pattern, replacement, content)
+                assert count
+            new.writestr(name, content)
+    return file.getvalue()
+
+
+def test_a_table_away_from_the_corner(read, workbook):
+    table = read(workbook(data=[["Опрос"], [], *([None, *row] for row in ROWS)]))
+    assert (table.X["x"].tolist(), table.y.tolist()) == ([1.234, 2, 3.5, 2], list("pqpq"))
+
+
+def test_numbers_stored_as_text(read, workbook):
+    table = read(workbook(data=[*ROWS, [" 4,5", "p"], ["NA", "q"]]))
+    np.testing.assert_array_equal(table.X["x"], [1.234, 2, 3.5, 2, 4.5, np.nan])
+
+
+def test_truth_values_are_classes(read, workbook):
+    table = read(workbook(data=[["x", "y"], *[[1, True], [2, False]] * 2]))
+    assert table.y.tolist() == ["TRUE", "FALSE"] * 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ("#DIV/0!", "row 7: '#DIV/0!'"),
+        ("=A2*2", "row 7: the formula .* no stored result"),
+        (datetime.date(2024, 5, 1), "row 7: '2024-05-01"),  # what Russian Excel makes of 1.5
+    ],
+)
+def test_cells_that_pandas_would_pass(read, workbook, cell, cause):
+    read.refuses(cause, workbook(data=[*ROWS, [], [cell, "p"]]))
+
+
+def test_formulas_give_their_stored_results(read, workbook):
+    data = workbook(data=[*ROWS, ["=A2*2", "p"]])
+
+    def storing(kind, value):
+        cell = b'<c r="A6" t="%s"><f>A2*2</f><v>%s</v></c>' % (kind, value)
+        return edited(data, b'<c r="A6".*?</c>', cell)
+
+    assert read(storing(b"n", b"2.468")).X["x"][4] == 2.468
+    assert np.isnan(read(storing(b"str", b"")).X["x"][4])
+    read.warns("Every formula .* result 0", storing(b"n", b"0"))
+
+
+def test_several_sheets(read, workbook):
+    assert "'about'" in read(workbook(about=[["Read me"]], data=ROWS)).notes[0]
+    data = workbook(train=ROWS, test=ROWS + ROWS[1:])
+    (fix,) = read.refuses("'train' and 'test'", data)
+    assert [len(read(data, sheet=sheet).y) for sheet in (fix["sheet"], "test", 1)] == [4, 8, 8]
+    read.refuses("no sheet 'other'", data, sheet="other")
+
+
+@pytest.mark.parametrize("size", [b"A1:XFD1048576", b"A1:A1"])
+def test_the_declared_size_is_ignored(read, workbook, size):
+    assert read(edited(workbook(data=ROWS), b"A1:B5", size)).X.shape == (4, 1)
+
+
+def test_empty_and_damaged_workbooks(read, workbook):
+    read.refuses("empty", workbook(data=[]))
+    read.refuses("damaged", edited(workbook(data=ROWS), b"</sheetData>", b""))

@@ -27,6 +27,6 @@ def compare(quick: bool, seed: int, output: Path | None) -> None:
     except (DataError, ResultsError) as error:
         sys.exit(str(error))
     except OSError as error:
-        sys.exit(f"Cannot run the comparison into {path}: {error}")
+        sys.exit(f"Cannot write {path}: {error.strerror}.")
     print(report(results, protocol))
     print(f"\nEvery fit has a row in {path}.")

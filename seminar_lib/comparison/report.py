@@ -53,7 +53,7 @@ def _errors(results: pd.DataFrame) -> str:
         if method in paper:
             columns[f"  paper's {method}"] = paper[method]
     title = "Test error in %: mean (standard deviation over the splits)"
-    return _table(title, pd.DataFrame(columns))
+    return _table(title, pd.DataFrame(columns, index=ours.index))
 
 
 def _optimistic(results: pd.DataFrame) -> str:

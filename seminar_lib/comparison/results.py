@@ -1,13 +1,15 @@
 """The CSV of results. It is also the record from which an interrupted run resumes."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pandas as pd
 
 from seminar_lib.comparison.methods import METHODS, settings
+from seminar_lib.comparison.paper import table_1
 from seminar_lib.comparison.protocol import Protocol
 
 FORMAT = 1
@@ -46,12 +48,18 @@ class ResultsError(Exception):
 
 def recorded() -> pd.DataFrame:
     """The full run that ships with the course, as `seminar compare` wrote it."""
-    return _parse(RECORDED.read_bytes())
+    return _in_order(_parse(RECORDED.read_bytes()), table_1().index)
 
 
 def _parse(content: bytes) -> pd.DataFrame:
     blanks = {column: [""] for column in MAY_BE_BLANK}
     return pd.read_csv(io.BytesIO(content), dtype=COLUMNS, keep_default_na=False, na_values=blanks)
+
+
+def _in_order(table: pd.DataFrame, tasks: Iterable[str]) -> pd.DataFrame:
+    """Splits are stored as they finish, which is in no fixed order."""
+    position = table.task.map({task: n for n, task in enumerate(tasks)})
+    return table.iloc[np.lexsort([table.split, position])].reset_index(drop=True)
 
 
 class ResultsFile:
@@ -67,9 +75,7 @@ class ResultsFile:
 
     def table(self) -> pd.DataFrame:
         """Every row so far, in the order of the tasks and their splits."""
-        table = _parse(self.content or HEADER)
-        position = table.task.map({task: n for n, task in enumerate(self.fingerprints)})
-        return table.loc[table.assign(task=position).sort_values(["task", "split"]).index]
+        return _in_order(_parse(self.content or HEADER), self.fingerprints)
 
     def add(self, task: str, rows: pd.DataFrame) -> None:
         """Store the rows of one split."""
@@ -112,10 +118,18 @@ class ResultsFile:
                 raise self._refusal(f"holds a {name} run with seed {seed}")
         if (table.fingerprint != table.task.map(self.fingerprints)).any():
             raise self._refusal("was made from other data or other settings")
-        methods = [method for method in METHODS for _ in settings(method, self.protocol)]
-        splits = table.groupby(["task", "split"]).method
-        if not content.endswith(b"\n") or any(list(found) != methods for _, found in splits):
+        splits = table.groupby(["task", "split"])
+        if not (content.endswith(b"\n") and all(self._is_whole(rows) for _, rows in splits)):
             raise self._refusal("is damaged")
+
+    def _is_whole(self, rows: pd.DataFrame) -> bool:
+        """Whether one split has every setting of every method, and one choice for each method."""
+        methods = [method for method in METHODS for _ in settings(method, self.protocol)]
+        return (
+            rows.split.iloc[0] in range(2 * self.protocol.repeats)
+            and list(rows.method) == methods
+            and list(rows.method[rows.chosen]) == list(METHODS)
+        )
 
     def _refusal(self, reason: str) -> ResultsError:
         return ResultsError(

@@ -1,6 +1,7 @@
 """Run the splits that a results file still lacks, on every core."""
 
 import signal
+import threading
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -46,7 +47,8 @@ def _evaluate(
 @contextmanager
 def _in_parallel(jobs: list[object]) -> Iterator[Iterator[tuple[str, pd.DataFrame]]]:
     """The jobs' results as they finish. Leaving early stops the workers without a word."""
-    # Ctrl-C reaches the workers too, and each would print a traceback. So they start deaf to it.
+    # Ctrl-C reaches the workers too, and each would print a traceback. They inherit a signal that
+    # is ignored, so it is ignored for the moment that it takes to launch them.
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         finished = Parallel(n_jobs=-1, batch_size=1, return_as="generator_unordered")(jobs)
@@ -54,6 +56,11 @@ def _in_parallel(jobs: list[object]) -> Iterator[Iterator[tuple[str, pd.DataFram
         signal.signal(signal.SIGINT, handler)
     try:
         yield finished
-    finally:
+    except BaseException:
         with warnings.catch_warnings(action="ignore"):  # joblib would list the cancelled jobs
             finished.close()
+        # If Python exits while this thread is freeing its semaphores, they are reported as leaked.
+        for thread in threading.enumerate():
+            if thread.name == "QueueFeederThread":
+                thread.join(timeout=1)
+        raise

@@ -40,8 +40,10 @@ class Source:
         return self.url.rpartition("/")[2]
 
     def is_intact(self, folder: Path) -> bool:
-        path = folder / self.name
-        return path.is_file() and pooch.file_hash(str(path)) == self.sha256
+        try:
+            return pooch.file_hash(str(folder / self.name)) == self.sha256
+        except OSError:
+            return False
 
 
 def _sample(table: pd.DataFrame, label: int) -> Sample:
@@ -51,9 +53,7 @@ def _sample(table: pd.DataFrame, label: int) -> Sample:
 
 
 def _text(path: Path, label: int, separator: str = ",", first: int = 0) -> Sample:
-    table = pd.read_csv(
-        path, sep=separator, header=None, na_values="?", float_precision="round_trip"
-    )
+    table = pd.read_csv(path, sep=separator, header=None, na_values="?", dtype=str)
     return _sample(table.iloc[:, first:], label)
 
 

@@ -1,0 +1,275 @@
+"""Exercises of lesson 10: ranks, tests, baselines and a fair verdict."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from scipy.stats import rankdata
+from sklearn.base import BaseEstimator
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler
+
+from seminar_lib.comparison.protocol import Split
+from seminar_lib.comparison.ranks import ranks
+from seminar_lib.maths.arrays import Array
+
+from .engine import Case, Choice, Formula, Mistake
+
+
+def _tables(rng: np.random.Generator) -> Iterator[Case]:
+    yield {"errors": np.array([[20.0, 30.0, 10.0], [5.0, 8.0, 7.0]])}
+    yield {"errors": np.array([[12.0, 9.0, 12.0, 15.0], [4.0, 6.0, 5.0, 3.0]])}
+    yield {"errors": rng.integers(10, 18, (7, 5)).astype(float)}
+
+
+def _ranked_by(errors: Array, method: str) -> Array:
+    return rankdata(errors, method, axis=1).sum(axis=0)
+
+
+rank_row = Formula(
+    id="10.1",
+    title="The rank row",
+    solution=lambda errors: ranks(errors).sum(axis=0),
+    cases=_tables,
+    moral="Ranks make unlike tasks comparable, at the price of forgetting every margin of victory.",
+    hints=[
+        "Methods compete within one task, that is, within one row.",
+        "A method's place is 1, plus the number of methods with a smaller error. What should each "
+        "other method with an equal error add?",
+    ],
+    mistakes=[
+        Mistake(
+            "ranked-descending",
+            "First place has gone to the largest number. These are errors, so less is better.",
+            lambda errors: ranks(-errors).sum(axis=0),
+        ),
+        Mistake(
+            "wrong-axis",
+            "Rank the methods within each row, and then add down each column, so that every "
+            "method gets one number.",
+            lambda errors: ranks(errors.T).sum(axis=0),
+            lambda errors: ranks(errors.T).sum(axis=1),
+            lambda errors: ranks(errors).sum(axis=1),
+        ),
+        Mistake(
+            "mean-vs-sum",
+            "These are mean ranks. The paper's row holds their sums over the tasks.",
+            lambda errors: ranks(errors).mean(axis=0),
+        ),
+        Mistake(
+            "ties-not-shared",
+            "Right until two errors are equal. Two methods that tie for second and third place "
+            "get 2.5 each.",
+            *(partial(_ranked_by, method=method) for method in ("ordinal", "min", "max", "dense")),
+            lambda errors: (errors.argsort(axis=1).argsort(axis=1) + 1).sum(axis=0),
+        ),
+        Mistake(
+            "order-not-rank",
+            "`argsort` says which method takes each place. You need the place of each method.",
+            lambda errors: (errors.argsort(axis=1) + 1).sum(axis=0),
+        ),
+    ],
+)
+
+
+def _sizes(rng: np.random.Generator) -> Iterator[Case]:
+    for n, k in (2, 2), (3, 4), (7, 5), (20, 9):
+        yield {"n": n, "k": k}
+
+
+chance_gap = Formula(
+    id="10.2",
+    title="How far apart by chance?",
+    solution=lambda n, k: n * k * (k + 1) / 6,
+    cases=_sizes,
+    moral="A real lead in rank sums grows as n and chance only as √n: more tasks will tell.",
+    hints=[
+        "The tasks are independent, so work with one task and multiply by n.",
+        "Two ranks in one task are not independent: if one method is first, the other cannot be.",
+        "All k ranks have a fixed sum, whose variance is 0. Expand it to find their covariance.",
+    ],
+    mistakes=[
+        Mistake(
+            "ranks-independent",
+            "This would hold if two methods drew their places independently. They cannot take the "
+            "same place, so their ranks have a negative covariance.",
+            lambda n, k: n * (k**2 - 1) / 6,
+        ),
+        Mistake(
+            "covariance-sign",
+            "In the variance of a difference the covariance is subtracted, and here it is negative.",
+            lambda n, k: n * (k + 1) * (k - 2) / 6,
+        ),
+        Mistake(
+            "one-sum",
+            "This is the variance of one method's rank sum. Both sums vary.",
+            lambda n, k: n * (k**2 - 1) / 12,
+        ),
+        Mistake(
+            "mean-vs-sum",
+            "This is the variance for mean ranks. The task asks about their sums.",
+            lambda n, k: k * (k + 1) / (6 * n),
+        ),
+        Mistake(
+            "deviation-returned",
+            "This is the standard deviation. The task asks for the variance.",
+            lambda n, k: np.sqrt(n * k * (k + 1) / 6),
+        ),
+    ],
+)
+
+reading = Choice(
+    id="10.3",
+    title="What may be concluded?",
+    solution="d",
+    moral="A test that finds nothing has not found that there is nothing.",
+    hints=[
+        "For each statement, ask which hypothesis was tested, and what a rejection would mean.",
+        "Before you compare two methods' errors, compare each with a rule that sees no features.",
+    ],
+    mistakes=[
+        Mistake(
+            "nonsignificant-means-equal",
+            "A large p says that chance could have made these ranks. So could a real difference "
+            "too small for seven tasks to reveal.",
+            "a",
+        ),
+        Mistake(
+            "rejection-names-the-winner",
+            "Friedman's test rejects only the hypothesis that all five are alike. One poor method "
+            "is enough for that.",
+            "b",
+        ),
+        Mistake(
+            "baseline-ignored",
+            "Always naming Bupa's larger class gets 42% wrong. What does that tell you about a "
+            "fit that gets 58% wrong?",
+            "c",
+        ),
+    ],
+)
+
+
+def _experiments(rng: np.random.Generator) -> Iterator[Case]:
+    for size, n_train, n_splits in (12, 7, 2), (30, 11, 4), (80, 15, 8):
+        y = rng.permutation(np.where(np.arange(size) < 0.55 * size, 1, -1))
+        # Heavy tails make the scale depend on the rows that it is taken from.
+        X = ((rng.standard_t(2, (size, 2)) + 0.5 * y[:, None]) * [1, 30]).round(2)
+        orders = [rng.permutation(size) for _ in range(n_splits)]
+        splits = [(order[:n_train], order[n_train:]) for order in orders]
+        yield {"model": KNeighborsClassifier(1), "X": X, "y": y, "splits": splits}
+
+
+Scaling = Callable[[Array, Array, Array], tuple[Array, Array]]
+Baseline = Callable[[Array, Array, Array], float]
+
+
+def _scaled_by(rows: Array, train: Array, test: Array) -> tuple[Array, Array]:
+    scaler = StandardScaler().fit(rows)
+    return scaler.transform(train), scaler.transform(test)
+
+
+def _majority_error(learned: Array, judged: Array) -> float:
+    return float(np.mean(judged != np.sign(learned.sum() + 0.5)))
+
+
+def _gains(
+    model: BaseEstimator,
+    X: Array,
+    y: Array,
+    splits: list[Split],
+    scaling: Scaling = lambda X, train, test: _scaled_by(train, train, test),
+    baseline: Baseline = lambda y, train, test: _majority_error(train, test),
+) -> Array:
+    """`scaling` and `baseline` see the whole sample, its training part and its test part."""
+    gains = []
+    for train, test in splits:
+        X_train, X_test = scaling(X, X[train], X[test])
+        error = np.mean(model.fit(X_train, y[train]).predict(X_test) != y[test])
+        gains.append(baseline(y, y[train], y[test]) - error)
+    return np.array(gains)
+
+
+def _scaled_apart(X: Array, train: Array, test: Array) -> tuple[Array, Array]:
+    return StandardScaler().fit_transform(train), StandardScaler().fit_transform(test)
+
+
+paired = Formula(
+    id="10.4",
+    title="Better than the majority?",
+    solution=_gains,
+    cases=_experiments,
+    moral="Whatever is learned, even a mean or a majority, is learned from the training rows.",
+    hints=[
+        "Three things are learned in each split: the scaling, the model and the majority class.",
+        "Fit all three on the rows `train`, and judge both classifiers on the rows `test`.",
+    ],
+    mistakes=[
+        Mistake(
+            "scaler-leak",
+            "The test rows have helped to set the scale. Take the means and the deviations from "
+            "the training rows, and apply the same ones to the test rows.",
+            partial(_gains, scaling=_scaled_by),
+            partial(_gains, scaling=_scaled_apart),
+        ),
+        Mistake(
+            "not-scaled",
+            "The model has seen the features in their own units. Standardise them in each split.",
+            partial(_gains, scaling=lambda X, train, test: (train, test)),
+        ),
+        Mistake(
+            "different-splits",
+            "The baseline has been judged on other rows than the model. A difference is paired "
+            "only if both face the same test rows.",
+            partial(_gains, baseline=lambda y, train, test: _majority_error(y, y)),
+            partial(_gains, baseline=lambda y, train, test: _majority_error(train, train)),
+            partial(_gains, baseline=lambda y, train, test: _majority_error(train, y)),
+        ),
+        Mistake(
+            "baseline-peeks",
+            "The baseline has seen the test labels. It must name the class that is commoner among "
+            "the training rows, even where the test rows disagree.",
+            partial(_gains, baseline=lambda y, train, test: _majority_error(test, test)),
+            partial(_gains, baseline=lambda y, train, test: _majority_error(y, test)),
+        ),
+        Mistake(
+            "gain-reversed",
+            "The sign is reversed. A gain is positive when the model makes fewer mistakes.",
+            lambda model, X, y, splits: -_gains(model, X, y, splits),
+        ),
+    ],
+)
+
+review = Choice(
+    id="10.5",
+    title="Your review",
+    solution="b",
+    moral="Judge the theorem, the accuracy and the speed each by its own evidence.",
+    hints=[
+        "The paper makes a mathematical claim and reports two experimental findings. Must they "
+        "stand or fall together?",
+        "Our protocol is not the authors'. Which statements would need it to be?",
+    ],
+    mistakes=[
+        Mistake(
+            "not-optimal-means-useless",
+            "The clipped prior is not the optimum, and yet the method classifies about as well as "
+            "its rivals. How a method is derived and how it performs are separate questions.",
+            "a",
+        ),
+        Mistake(
+            "rerun-refutes",
+            "Other splits, grids and bases give other figures. A rerun under our protocol cannot "
+            "show that the authors' figures are wrong under theirs.",
+            "c",
+        ),
+        Mistake(
+            "evidence-means-accuracy",
+            "A prior with N fitted numbers finds evidence even in pure noise. Only held-out "
+            "objects can say how well it predicts.",
+            "d",
+        ),
+    ],
+)
+
+EXERCISES = [rank_row, chance_gap, reading, paired, review]

@@ -32,12 +32,13 @@ with_interact({name}())
 """
 START_CLOCK = """cell => {
     window.latency = new Promise(resolve => {
+        const first = {capture: true, once: true};
         let pressed;
-        addEventListener("keydown", () => (pressed = performance.now()), {capture: true, once: true});
+        addEventListener("keydown", () => (pressed = performance.now()), first);
         cell.addEventListener("load", async ({target}) => {
             await target.decode();
             requestAnimationFrame(() => resolve(performance.now() - pressed));
-        }, {capture: true, once: true});
+        }, first);
     });
 }"""
 

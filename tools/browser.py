@@ -56,7 +56,7 @@ class Lab:
 
 @contextmanager
 def running_seminar(arguments: list[str], scratch: Path) -> Iterator[tuple[str, str]]:
-    """Run a `seminar` server, with Jupyter's own files in `scratch`. Gives its address and token."""
+    """A `seminar` server's address and token. Jupyter keeps its own files in `scratch`."""
     places = {f"JUPYTER_{name.upper()}_DIR": str(scratch / name) for name in ("config", "data")}
     command, log = (
         [sys.executable, "-m", "seminar_lib", *arguments, "--no-browser"],

@@ -12,13 +12,15 @@ from tools.projector import presenting, steps
 
 CLASSES = sorted(path.stem for path in ROOT.glob("notebooks/class/*.ipynb"))
 # Each gives a list of what is wrong with a screen.
-OUTSIDE = """screen => [...screen.querySelectorAll("h1, h2, p, li, table, mjx-math, img, button, .seminar-explorer")]
+OUTSIDE = """screen => [...screen.querySelectorAll(
+        "h1, h2, p, li, table, mjx-math, img, button, .seminar-explorer")]
     .filter(e => e.checkVisibility({contentVisibilityAuto: true}))
     .filter(e => {
         const box = e.getBoundingClientRect();
         return box.left < 0 || box.right > 1280 || box.top < 0 || box.bottom > 720;
     }).map(e => e.outerHTML.slice(0, 200))"""
-SMALL = """screen => [...screen.querySelectorAll(".jp-MarkdownOutput :is(p, li, td), .seminar-readout span")]
+SMALL = """screen => [...screen.querySelectorAll(
+        ".jp-MarkdownOutput :is(p, li, td), .seminar-readout span")]
     .filter(e => e.checkVisibility())
     .filter(e => {
         const scale = Number(e.closest(".seminar-explorer")?.style.scale || 1);

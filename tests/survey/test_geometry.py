@@ -8,6 +8,7 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from seminar_lib.data.separable import coin_tosses
+from seminar_lib.data.tables import read_table
 from seminar_lib.survey.dataset import Dataset, SurveyError
 from seminar_lib.survey.methods import METHODS
 from seminar_lib.survey.planes import GRID, Planes
@@ -76,3 +77,9 @@ def test_each_strip_of_a_categorical_axis_gets_its_own_category_s_share(messy):
     assert axis.categories == ("(missing)", "blue", "green", "red")
     shares = pd.Series(data.labels).groupby(data.X.colour.cat.codes).transform("mean")
     assert p[(axis.places * GRID).astype(int)] == pytest.approx(shares.to_numpy())
+
+
+def test_the_endometrial_data_are_separated_by_nv_as_heinze_and_schemper_found(reference_file):
+    table = read_table(reference_file("endometrial.csv"))
+    verdict = judge_separation(Dataset.of(table.X, table.y))
+    assert (verdict.kind, verdict.features, verdict.n_separated) == ("quasi-complete", ("NV",), 13)

@@ -103,7 +103,7 @@ def _responsible(verdict: Verdict) -> str:
         )
     names = series([quoted(name) for name in verdict.features])
     if len(verdict.features) == 1:
-        return f"The feature {names} is enough by itself. Could it be known before the label is?"
+        return f"The feature {names} does this alone. Would it be known before the label?"
     spare = "none of them can be spared" if verdict.minimal else "fewer may be"
     return (
         f"These {len(verdict.features)} features are enough, and {spare}: {names}. "

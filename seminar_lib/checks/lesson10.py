@@ -97,7 +97,7 @@ chance_gap = Formula(
         ),
         Mistake(
             "covariance-sign",
-            "In the variance of a difference the covariance is subtracted, and here it is negative.",
+            "The variance of a difference subtracts the covariance, and here that is negative.",
             lambda n, k: n * (k + 1) * (k - 2) / 6,
         ),
         Mistake(

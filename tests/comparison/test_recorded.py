@@ -60,7 +60,7 @@ def test_the_lessons_verdicts_follow_from_the_record(results):
     same = results[results.width == 1]
     for column in same.log_evidence, same.log_loss:
         table = summary.by_task(same, column)
-        assert (table.IREVM > table.EvidenceRidge).all()
+        assert (table.EvidenceRidge < table.IREVM).all()
 
 
 def test_the_docs_quote_the_report_of_the_recorded_run(results):

@@ -5,7 +5,7 @@ import pandas as pd
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import scale, StandardScaler
+from sklearn.preprocessing import StandardScaler, scale
 
 
 def places(errors, axis=1, **options):

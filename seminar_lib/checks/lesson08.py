@@ -169,7 +169,7 @@ shared_variance = Formula(
     moral="The prior is asked to explain only the spread that noise cannot.",
     hints=[
         "Both matrices in f(S) are multiples of the identity. What is the determinant of cI?",
-        "Differentiate in v, and take out a positive factor, so that the sign is easy to read.",
+        "Differentiate in t, and take out a positive factor, so that the sign is easy to read.",
         "Is the stationary point always a possible variance? If not, which way does f slope?",
     ],
     mistakes=[
@@ -202,11 +202,11 @@ shared_variance = Formula(
 
 
 def _contest_cases(rng: np.random.Generator) -> Iterator[Case]:
-    # Small samples, on which the two methods and the test set disagree about the best candidate.
-    for n_train, n_features in (12, 1), (18, 2), (24, 4):
-        X = rng.normal(size=(n_train + 8, n_features))
-        y = np.resize([1, -1], len(X))
-        X = (3 * (X + 0.7 * y[:, None]) + 5).round(1)
+    # With these seeds, the two methods and the test set pick three different candidates.
+    for n_train, n_features, seed in (12, 1, 13), (18, 2, 14), (24, 4, 29):
+        rng = np.random.default_rng(seed)
+        y = rng.permutation(np.resize([1, -1], n_train + 8))
+        X = (3 * (rng.normal(size=(len(y), n_features)) + 0.7 * y[:, None]) + 5).round(1)
         train = {"X_train": X[:n_train], "y_train": y[:n_train]}
         test = {"X_test": X[n_train:], "y_test": y[n_train:]}
         yield train | test | {"candidates": [0.03, 0.3, 1.0, 3.0, 30.0]}
@@ -239,6 +239,8 @@ def _contest(
     by_evidence = {"peek twice": test.min(), "least": test[evidence.argmin()]}.get(
         slip, test[evidence.argmax()]
     )
+    if slip == "swap":
+        by_folds, by_evidence = by_evidence, by_folds
     return -held_out if slip == "negate" else held_out, by_folds, by_evidence
 
 
@@ -281,6 +283,11 @@ contest = Formula(
             "score-not-loss",
             "The cross-validated losses are negative. scikit-learn's scores are minus the losses.",
             *_slips("negate"),
+        ),
+        Mistake(
+            "choices-swapped",
+            "The two test losses are right, but cross-validation's should come first.",
+            *_slips("swap"),
         ),
     ],
 )

@@ -240,8 +240,13 @@ irevm_prior = Formula(
             "eigh-smallest-taken",
             "This is the least eigenvalue, which is always negative. eigh sorts them in ascending "
             "order.",
-            partial(_eigenpair, pick=np.argmin),
             partial(_eigenpair, pick=np.argmin, clip=float),
+        ),
+        Mistake(
+            "always-the-zero-model",
+            "Your d is 0 even where q > 1. Is your Hessian a sum over the objects, not a mean? And "
+            "did you take the greatest eigenvalue? eigh sorts them in ascending order.",
+            partial(_eigenpair, pick=np.argmin),
         ),
         Mistake(
             "eigenvector-row",

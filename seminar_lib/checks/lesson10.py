@@ -106,6 +106,12 @@ chance_gap = Formula(
             lambda n, k: n * (k**2 - 1) / 12,
         ),
         Mistake(
+            "half-the-variance",
+            "This is half of it. The lesson's square root is what one method contributes; a "
+            "difference has two.",
+            lambda n, k: n * k * (k + 1) / 12,
+        ),
+        Mistake(
             "mean-vs-sum",
             "This is the variance for mean ranks. The task asks about their sums.",
             lambda n, k: k * (k + 1) / (6 * n),

@@ -94,7 +94,7 @@ prepare = Formula(
     moral="The medians, means and deviations are parameters of the model, like its weights.",
     hints=[
         "Three vectors of length M are learnt from `train`. `test` is only ever transformed.",
-        "`np.nanmedian` skips gaps, and `np.where(np.isnan(part), medians, part)` fills them.",
+        "`np.nanmedian` skips NaN, and `np.where(np.isnan(part), medians, part)` fills them.",
     ],
     mistakes=[
         Mistake(
@@ -110,13 +110,13 @@ prepare = Formula(
         ),
         Mistake(
             "mean-imputed",
-            "The gaps have been filled with the mean. The task asks for the median, which one "
+            "The missing values have been filled with the mean. The task asks for the median, which one "
             "wild value cannot move far.",
             partial(_prepare, centre=np.nanmean),
         ),
         Mistake(
             "scaled-before-filling",
-            "The means and deviations skip the gaps. Take them from the columns once filled.",
+            "The means and deviations skip the missing values. Take them after the filling.",
             partial(_prepare, fill_first=False),
         ),
         Mistake(
@@ -211,8 +211,8 @@ gap = Formula(
     cases=_gap_cases,
     moral="Only the rows on which two methods disagree can tell them apart.",
     hints=[
-        "Which values can dᵢ take, and on how many rows does it take each?",
-        "Find Σ dᵢ and Σ dᵢ². Then expand the square in the sum of squared deviations.",
+        "Which values can δᵢ take, and on how many rows does it take each?",
+        "Find Σ δᵢ and Σ δᵢ². Then expand the square in the sum of squared deviations.",
     ],
     mistakes=[
         Mistake(
@@ -222,12 +222,12 @@ gap = Formula(
         ),
         Mistake(
             "deviation-for-error",
-            "That is the spread of a single dᵢ. A mean of ℓ of them varies much less.",
+            "That is the spread of a single δᵢ. A mean of ℓ of them varies much less.",
             lambda b, c, n: (_gap(b, c, n)[0], _gap(b, c, n)[1] * np.sqrt(n)),
         ),
         Mistake(
             "mean-not-subtracted",
-            "The squares have been measured from zero. Measure them from the mean of the dᵢ.",
+            "The squares have been measured from zero. Measure them from the mean of the δᵢ.",
             lambda b, c, n: ((b - c) / n, np.sqrt(b + c) / n),
             lambda b, c, n: ((b - c) / n, np.sqrt((b + c) / (n * (n - 1)))),
         ),

@@ -10,7 +10,7 @@ from seminar_lib.maths.arrays import Array
 def _numbers(value: Any) -> Array | None:
     """`value` as an array of real numbers, if it is one."""
     try:
-        array = np.asarray(value)
+        array = np.real_if_close(value)  # General eigensolvers return 2 + 0j for 2.
         # Fractions arrive as objects; None would turn into NaN, and "1" into 1.
         real = array.dtype.kind in "biuf" or (array.dtype == object and None not in array.flat)
         return array.astype(float) if real else None

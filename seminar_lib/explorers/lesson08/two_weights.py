@@ -43,7 +43,7 @@ def _first_given_second(w_ml: Array, hessian: Array, v2: Array) -> tuple[Array, 
 
 
 def _gain(w_ml: Array, hessian: Array, v1: Array, v2: Array) -> Array:
-    """ln Z less its value at v = 0, elementwise: admit the second weight, and then the first."""
+    """ln Z less its value at S = 0, elementwise: admit the second weight, and then the first."""
     second = (hessian[1] @ w_ml / hessian[1, 1], hessian[1, 1])
     first = _first_given_second(w_ml, hessian, v2)
     before = one_weight_evidence(*second, 0) + one_weight_evidence(*first, 0)

@@ -121,6 +121,7 @@ ANSWERS = {
         "scaler-leak": [contest(leak=True)],
         "evidence-minimised": [contest(pick=np.argmin)],
         "score-not-loss": [contest(sign=-1)],
+        "choices-swapped": [lambda *arguments: [contest()(*arguments)[i] for i in (0, 2, 1)]],
     },
     "8.5": {
         "correct": [through_variances],

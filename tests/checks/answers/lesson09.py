@@ -123,9 +123,11 @@ ANSWERS = {
     "9.3": {
         "correct": [
             needle(lambda D, U: (U[:, -1], max(0, D[-1]))),
+            needle(lambda D, U: (U[:, -1], max(0, D[-1]) + 0j)),  # as from scipy.linalg.eig
             needle(lambda D, U: (-U[:, -1], D[-1]) if D[-1] > 0 else (0 * D, 0)),
         ],
-        "eigh-smallest-taken": [needle(lambda D, U: (U[:, 0], max(0, D[0])))],
+        "eigh-smallest-taken": [needle(lambda D, U: (U[:, 0], D[0]))],
+        "always-the-zero-model": [needle(lambda D, U: (U[:, 0], max(0, D[0])))],
         "eigenvector-row": [needle(lambda D, U: (U[-1], max(0, D[-1])))],
         "no-positive-eigenvalue": [needle(lambda D, U: (U[:, -1], D[-1]))],
         "greatest-in-size": [needle(lambda D, U: (U[:, np.argmax(D**2)], D[np.argmax(D**2)]))],

@@ -63,6 +63,7 @@ ANSWERS = {
         "ranks-independent": [lambda n, k: 2 * n * np.var(range(k))],
         "covariance-sign": [lambda n, k: 2 * n * (np.var(range(k)) - (k + 1) / 12)],
         "one-sum": [lambda n, k: n * np.var(range(k))],
+        "half-the-variance": [lambda n, k: by_enumeration(n, k) / 2],
         "mean-vs-sum": [lambda n, k: by_enumeration(n, k) / n**2],
         "deviation-returned": [lambda n, k: by_enumeration(n, k) ** 0.5],
     },

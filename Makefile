@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCHMARKS := frames keys fits evidence lessons tables survey
 
 .PHONY: lab test lint notebooks site bench
 
@@ -22,8 +23,7 @@ site: .venv/site
 	$(BIN)/python -m tools.site $(ARGS)
 
 bench: .venv/test .venv/bench
-	$(BIN)/python -m benchmarks.frames
-	$(BIN)/python -m benchmarks.fits
+	set -e; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name; done
 
 # Empty files in .venv record what is installed, so that pip runs only when something changed.
 .venv/course: pyproject.toml

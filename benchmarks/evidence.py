@@ -55,7 +55,7 @@ def main() -> None:
         for train, test in ((small, large), (large, small)):
             print(compare(RVM(basis=BASIS), RVC(gamma=GAMMA, fit_intercept=True), train, test))
     else:
-        print("RVM skipped: its peer needs `pip install fastrvm`.", file=sys.stderr)
+        print('RVM skipped: its peer needs `pip install ".[bench]"`.', file=sys.stderr)
     irevm = IREVM(basis=BASIS)
     print(compare(irevm, EvidenceRidge(basis=BASIS, precision=irevm.floor), large, small))
 

@@ -93,6 +93,16 @@ def test_one_short_cyrillic_word_is_enough(read, name, encoding):
     assert read(f"{name};y\n1,5;0\n2;1\n2;0\n4;1".encode(encoding)).feature_names == [name]
 
 
+def test_spaces_around_tabs_do_not_separate(read):
+    text = " a, cm \t b \t y \n" + " 1 \t New York \t p \n 2 \t Rome \t q \n" * 3
+    assert read(text).X.to_dict("list") == {"a, cm": [1, 2] * 3, "b": ["New York", "Rome"] * 3}
+
+
+@pytest.mark.parametrize("name", ["<b>a</b>", "<b><i>a</i></b>", "<a> <b>", "$x_1$", "_цена"])
+def test_markup_in_the_first_name_is_text(read, name):
+    assert read(f"{name},y\n1.5,0\n2,1\n2,0\n4,1").feature_names == [name]
+
+
 def test_other_encodings_are_named_by_the_user(read):
     text = "Größe,y\n1.5,0\n2,1\n2,0\n4,1"
     assert "encoding='cp1252'" in read(text.encode("cp1252")).notes[0]

@@ -21,9 +21,13 @@ from .options import Options
 SEPARATORS = "\t;,| "  # the earlier wins a tie
 SAMPLE_LINES = 200
 CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
-MARKUP = re.compile(r"\s*(?:<[?!a-zA-Z][^>]*>\s*<|[\[{]\s*[\[{]|\{\s*\"|%PDF|\{\\rtf)")
+# The start of a document. Any other tag may be part of a column's name.
+MARKUP = re.compile(
+    r"\s*(?:<[?!]|<(?:html|head|body|meta|style|div|table)\b|[\[{]\s*[\[{]|\{\s*\"|%PDF|\{\\rtf)",
+    re.IGNORECASE,
+)
 DECLARATION = re.compile(r'"?sep=([,;\t |:])"?[,;\t ]*$', re.IGNORECASE)
-UNSPLIT = re.compile(r"[\t;,|]|\d \d")
+UNSPLIT = re.compile(r"[;,|]|\d \d")
 
 
 def read_delimited(data: bytes, options: Options, notes: Notes) -> Grid:
@@ -112,8 +116,8 @@ def _find_separator(lines: list[str]) -> str:
         if not split:
             continue
         alike = max(Counter(map(len, split)).values()) / len(records)
-        cells = [tidy(cell) for record in split[-20:] for cell in record[:100]]
-        clean = sum(is_number(cell) or not UNSPLIT.search(cell) for cell in cells) / len(cells)
+        cells = [cell for record in split[-20:] for cell in record[:100]]
+        clean = sum(map(_is_one_cell, cells)) / len(cells)
         scores[separator] = (min(alike, 0.5), len(split) > len(records) / 2, clean)
     if not scores:
         raise TableError(
@@ -122,6 +126,11 @@ def _find_separator(lines: list[str]) -> str:
             "If another sign separates the columns, name it, as in separator=':'."
         )
     return max(scores, key=lambda separator: scores[separator])
+
+
+def _is_one_cell(cell: str) -> bool:
+    """Tabs are sought before tidying, which would take them for stray spaces."""
+    return "\t" not in cell and (is_number(tidy(cell)) or not UNSPLIT.search(tidy(cell)))
 
 
 def _measure(lines: list[str], separator: str, options: Options, notes: Notes) -> pd.Series:

@@ -118,7 +118,8 @@ def _report_title(
             "header, give every column a name, and check that decimal commas have not split the "
             f"numbers. If it is a title, pass {options.adding('skip', row)}; if data, header=None."
         )
-    doubtful = not has_header or any(is_number(row[0]) or len(row) > 2 for row in written)
+    wide = options.header == "auto" and any(len(row) > 2 for row in written)
+    doubtful = not has_header or wide or any(is_number(row[0]) for row in written)
     (notes.warn if doubtful else notes.add)(
         f"The table starts in row {start}. Left out as a title: {rows(above.index)} "
         f"({quote(written[0][0])})."

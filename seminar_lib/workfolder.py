@@ -5,6 +5,7 @@ supplied it. A file that still has that digest is untouched, and only such a fil
 """
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -28,7 +29,8 @@ class Report:
 
 def copy_course(folder: Path, solutions: bool = False, course: Path = COURSE) -> Report:
     """Bring `folder` up to date with the lessons, the exercises and, if asked, the solutions."""
-    supplied, report = _read_record(folder), Report()
+    recorded, report = _read_record(folder), Report()
+    supplied = recorded.copy()
     for name in _notebooks(course, solutions):
         content, target = (course / name).read_bytes(), folder / name
         digest = _digest(content)
@@ -45,11 +47,14 @@ def copy_course(folder: Path, solutions: bool = False, course: Path = COURSE) ->
             report.kept.append(name)
             # Named after its content, so that it cannot replace an earlier one that was worked in.
             new = target.with_suffix(f".new-{digest[:6]}.ipynb")
-            if supplied.get(name) != digest and not new.exists():
-                _write(new, content)
+            if supplied.get(name) != digest:
+                if not new.exists():  # An interrupted copy may have left it, unannounced.
+                    _write(new, content)
                 report.beside[name] = new.name
         supplied[name] = digest
-    _write(folder / RECORD, json.dumps({"format": FORMAT, "files": supplied}, indent=1).encode())
+    if supplied != recorded:  # A student whose disk is full must still be able to open the course.
+        record = {"format": FORMAT, "files": supplied}
+        _write(folder / RECORD, json.dumps(record, indent=1).encode())
     return report
 
 
@@ -76,5 +81,11 @@ def _write(path: Path, content: bytes) -> None:
     """All or nothing: an interrupted copy must not leave half a notebook."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        # The error names the partial file or, when the disk is full, none.
+        raise OSError(error.errno, error.strerror, str(path)) from error

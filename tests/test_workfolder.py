@@ -1,4 +1,7 @@
+import errno
 import json
+import shutil
+import sys
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seminar_lib import workfolder
 from seminar_lib.cli import START, main
 from seminar_lib.workfolder import COURSE, RECORD, copy_course
 
@@ -98,6 +102,86 @@ def test_no_sequence_of_events_loses_work(events):
             else:
                 publish(course, event)
         assert work.items() <= contents(folder).items()
+
+
+def write_in_halves(path, content):
+    """`Path.write_bytes`, with lines at which the file is empty, and half written."""
+    with path.open("wb", buffering=0) as file:
+        file.write(content[: len(content) // 2])
+        file.write(content[len(content) // 2 :])
+
+
+def moments_of_a_copy(course, folder, scratch):
+    """Copy, and return the folder as a kill before each line that ran would have left it."""
+    moments = []
+
+    def trace(frame, event, argument):
+        code = frame.f_code
+        if code.co_filename != workfolder.__file__ and code is not write_in_halves.__code__:
+            return None
+        moments.append(shutil.copytree(folder, scratch / str(len(moments))))
+        return trace
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Path, "write_bytes", write_in_halves)
+        previous = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            copy_course(folder, course=course)
+        finally:
+            sys.settrace(previous)
+    return moments
+
+
+def everything(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.mark.parametrize("upgrade", [False, True], ids=["first copy", "upgrade"])
+def test_a_copy_interrupted_at_any_point_loses_nothing(course, folder, tmp_path, upgrade):
+    names = [f"exercises/{stem}.ipynb" for stem in ("changed", "deleted", "untouched")]
+    changed, deleted, _ = names
+    folder.mkdir(parents=True)
+    if upgrade:
+        for name in names:
+            (course / name).write_text("first")
+        copy_course(folder, course=course)
+        (folder / deleted).unlink()
+    (folder / changed).parent.mkdir(exist_ok=True)
+    (folder / changed).write_text("mine")
+    for name in names:
+        (course / name).write_text("second")
+
+    before = everything(folder)
+    moments = moments_of_a_copy(course, folder, tmp_path / "moments")
+    after = everything(folder)
+    assert after[Path(changed)] == b"mine"
+    assert any(b"sec" in everything(moment).values() for moment in moments)  # Caught mid-write.
+    for moment in moments:
+        left = everything(moment)
+        for path in after:  # Each file is whole: as it was, or as it will be.
+            assert left.get(path) in (before.get(path), after[path])
+        report = copy_course(moment, course=course)
+        assert everything(moment) == after  # The next copy finishes, and leaves no litter.
+        assert report.kept == [changed]
+        if left.get(Path(RECORD)) != after[Path(RECORD)]:
+            assert list(report.beside) == [changed]  # The interrupted copy never said so.
+
+
+def test_a_full_disk_is_reported_by_file_and_spoils_nothing(course, folder, monkeypatch):
+    def fill_up(path, content):
+        write_in_halves(path, content[:3])
+        raise OSError(errno.ENOSPC, "No space left on device")  # A failed write names no file.
+
+    copy_course(folder, course=course)
+    before = everything(folder)
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    copy_course(folder, course=course)  # With nothing new, nothing is written.
+    publish(course, "second")
+    with pytest.raises(OSError, match="No space") as caught:
+        copy_course(folder, course=course)
+    assert caught.value.filename == str(folder / NAME)
+    assert everything(folder) == before
 
 
 def test_a_folder_that_cannot_be_made_gets_one_line(tmp_path):

@@ -87,7 +87,7 @@ def test_a_number_that_marks_a_gap(read):
     np.testing.assert_array_equal(table.X["x"], [1.5, np.nan, np.nan, 2])
 
 
-@pytest.mark.parametrize("form", ["{} kg", "({})", "{}-"])
+@pytest.mark.parametrize("form", ["{} kg", "({})", "{}-", "'{}", "≈{}"])
 def test_measurements_do_not_become_categories(read, form):
     read.refuses("numbers with units", feature(*[form.format(n) for n in (70, 82, 65, 70)]))
 
@@ -128,6 +128,7 @@ def test_dates_are_left_out(read, form):
         ("№", [1, 2, 3, 5]),
         ("x", range(1, 13)),
         ("x", [f"P-{n}" for n in range(12)]),
+        ("Subject no.", [31, 7, 12, 90]),
         ("ФИО", ["Ан", "Бо", "Ви", "Го"]),
     ],
 )
@@ -142,9 +143,35 @@ def test_the_index_that_pandas_writes(read):
     assert (table.columns, table.feature_names) == (["column 1", "x", "y"], ["x"])
 
 
-def test_a_possible_identifier_is_used_and_reported(read):
-    text = feature(*np.random.default_rng(0).integers(10**5, 10**6, 30))
-    assert read.warns(r"drop=\['x'\]", text).feature_names == ["a", "x"]
+@pytest.mark.parametrize(
+    "cells",
+    [
+        np.random.default_rng(0).integers(10**5, 10**6, 30),
+        np.random.default_rng(0).permutation(range(1001, 1013)),
+        range(2000, 1900, -7),
+    ],
+    ids=["equally long", "shuffled", "falling"],
+)
+def test_a_possible_identifier_is_used_and_reported(read, cells):
+    assert read.warns(r"drop=\['x'\]", feature(*cells)).feature_names == ["a", "x"]
+
+
+def test_dates_written_as_numbers_are_reported(read):
+    days = 45296, 45299, 45296, 45310
+    read.warns("speaks of dates", feature(*days, name="Дата визита"))
+    assert read(feature(*days, name="update")).X["update"].tolist() == list(days)
+
+
+@pytest.mark.parametrize(("code", "high"), [(-999, 80), (-99, 5000), (99, 3), (9999, 80)])
+def test_a_code_for_a_gap_is_reported(read, code, high):
+    text = feature(1, code, high, 1)
+    assert read.warns(rf"row 3: {code} .* missing=\['{code}'\]", text).X["x"][1] == code
+    assert read(text, missing=[str(code)]).X["x"].isna().tolist() == [0, 1, 0, 0]
+    assert read(text, keep="x").X["x"][1] == code
+
+
+def test_nines_among_their_like_are_numbers(read):
+    assert read(feature(60, 99, 85, 60)).notes == read(feature(-70, -99, 5, 5)).notes == []
 
 
 @pytest.mark.parametrize("name", ["acid", "COVID", "NO", "index"])
@@ -188,3 +215,22 @@ def test_what_cannot_be_a_label(read, cells, cause):
 
 def test_fractions_as_classes_on_request(read):
     assert read(labels(*["0.5", "1.5"] * 2), categorical="y").y.tolist() == ["0.5", "1.5"] * 2
+
+
+@pytest.mark.parametrize("blank", ["-", "—", ".", "na", "???"])
+def test_a_placeholder_among_the_labels(read, blank):
+    text = labels(*["p", "q", blank] * 2)
+    read.warns("rows 4 and 7: .* used as a class", text)
+    assert read.warns("without a label", text, missing=[blank]).y.tolist() == list("pqpq")
+    assert read(text, keep="y").y[2] == blank
+
+
+def test_plus_and_minus_are_classes(read):
+    assert read(labels(*"+-+-")).y.tolist() == list("+-+-")
+
+
+def test_a_column_of_comments_is_not_taken_for_the_label(read):
+    text = "x,y,comment\n" + "1,p,ok\n2,q,\n3,p,\n1,q,check\n2,p,\n" * 2
+    comments, classes = read.refuses("'comment', is empty in 6 of 10 rows", text)
+    assert read(text, **classes).y.tolist() == list("pqpqp") * 2
+    assert len(read.warns("without a label", text, **comments).y) == 4

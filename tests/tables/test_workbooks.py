@@ -4,6 +4,7 @@ import re
 import zipfile
 
 import numpy as np
+import openpyxl
 import pytest
 
 ROWS = [["x", "y"], [1.234, "p"], [2, "q"], [3.5, "p"], [2, "q"]]
@@ -77,3 +78,19 @@ def test_the_declared_size_is_ignored(read, workbook, size):
 def test_empty_and_damaged_workbooks(read, workbook):
     read.refuses("empty", workbook(data=[]))
     read.refuses("damaged", edited(workbook(data=ROWS), b"</sheetData>", b""))
+
+
+def test_a_cell_merged_down_belongs_to_each_of_its_rows(read):
+    book = openpyxl.Workbook()
+    for row in [
+        ["Survey"],
+        ["group", "x", "y"],
+        *[[g, n % 2, g * 2] for n, g in enumerate("aaabb")],
+    ]:
+        book.active.append(row)
+    for cells in "A1:C1", "A3:A5", "A6:A7", "C3:C5", "C6:C9":
+        book.active.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    table = read(file.getvalue())
+    assert (table.X["group"].tolist(), table.y.tolist()) == (list("aaabb"), ["aa"] * 3 + ["bb"] * 2)
+    assert "rows 4, 5 and 7" in table.notes[0]

@@ -8,10 +8,12 @@ from .categories import merge_spellings, report_misspellings
 from .cells import DATE
 from .identifiers import identifier_reason, might_be_identifier
 from .limits import MAX_CATEGORIES
-from .messages import Notes, TableError, listing, quote
+from .messages import Notes, TableError, listing, quote, rows
 from .options import Options
 
-MEASUREMENT = re.compile(r"\(?[-+−<>~]?\d[\d., ]*[-)]? ?([^\W\d]{0,8}\.?|°\w?|\w+/\w+)")
+MEASUREMENT = re.compile(r"[('’]?[-+−<>~≈≤≥]?\d[\d., ]*[-)'’]? ?([^\W\d]{0,8}\.?|°\w?|\w+/\w+)")
+DATE_NAME = re.compile(r"(?:.*[\W_])?(?:date|datetime|timestamp|дата)(?:[\W_].*)?", re.IGNORECASE)
+GAP_CODE = re.compile(r"-?9{2,}")
 
 
 def as_feature(
@@ -25,6 +27,8 @@ def as_feature(
     if not asked_for and _is_left_out(values, name, first, unnamed, options, notes):
         return None
     if values.dtype == float:
+        if not asked_for:
+            _report_codes(values, name, options, notes)
         return values
     if name not in options.keep:
         values = merge_spellings(values, name, options, notes)
@@ -63,6 +67,27 @@ def _is_left_out(
             f"if not, {options.adding('keep', name)}."
         )
     return False
+
+
+def _report_codes(values: pd.Series, name: str, options: Options, notes: Notes) -> None:
+    """Numbers that may stand for something else: 45296 for a day, -999 for a gap."""
+    keep = options.adding("keep", name)
+    if DATE_NAME.fullmatch(name):
+        notes.warn(
+            f"Column {quote(name)} is used as numbers, though its name speaks of dates. If they "
+            f"are dates, pass {options.adding('drop', name)}; to use them anyway, {keep}."
+        )
+    for end in values.min(), values.max():
+        if not GAP_CODE.fullmatch(f"{end:.15g}"):
+            continue
+        rest = values[values != end]
+        lone_negative = end < 0 <= rest.min()
+        if lone_negative or (rest - end).abs().min() > rest.max() - rest.min():
+            notes.warn(
+                f"Column {quote(name)}, {rows(values.index[values == end])}: {end:.0f} is used as "
+                f"a number, though it is far from the rest. If it marks a missing value, pass "
+                f"{options.adding('missing', f'{end:.0f}')}; if not, {keep}."
+            )
 
 
 def _refuse_measurements(words: list[str], name: str, options: Options) -> None:

@@ -9,7 +9,12 @@ ID_NAME = re.compile(
     r"|.*[a-z](?:Id|ID)"
 )
 # These also name measurements, so they count only if no value is repeated.
-COUNTER_NAME = re.compile(r"(?i:n|no\.?|nr\.?|number|index|idx|row|name|номер|код|имя|фио)")
+COUNTER_NAME = re.compile(
+    r"n|no\.?|nr\.?|number|index|idx|row|name|номер|код|имя|фио"
+    r"|(?:subject|patient|participant|respondent|student|case|sample|record)"
+    r"(?:[\W_]*(?:no\.?|number))?|(?:номер )?(?:пациент|участник|респондент|студент)а?",
+    re.IGNORECASE,
+)
 ENOUGH_ROWS = 10  # with fewer, values are often all different by chance
 
 
@@ -35,7 +40,7 @@ def identifier_reason(values: pd.Series, name: str, unnamed_first: bool) -> str 
 
 
 def might_be_identifier(values: pd.Series, first: bool) -> bool:
-    """Mostly different texts, or whole numbers that rise, come first or are equally long."""
+    """Mostly different texts, or whole numbers in order, consecutive, first or equally long."""
     count, distinct = len(values), values.nunique()
     if count < ENOUGH_ROWS / 2:
         return False
@@ -43,7 +48,8 @@ def might_be_identifier(values: pd.Series, first: bool) -> bool:
         return distinct == count or distinct > max(count / 2, ENOUGH_ROWS)
     if values.min() < 0 or distinct < 0.9 * count or (values % 1 != 0).any():
         return False
-    if values.is_monotonic_increasing:
+    consecutive = count >= ENOUGH_ROWS and values.max() - values.min() < 1.1 * distinct
+    if consecutive or values.is_monotonic_increasing or values.is_monotonic_decreasing:
         return True
     digits = {len(f"{value:.0f}") for value in (values.min(), values.max())}
     return count >= 2 * ENOUGH_ROWS and (first or (len(digits) == 1 and min(digits) >= 5))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from .categories import merge_spellings, report_misspellings
+from .cells import is_gap
 from .limits import MAX_CATEGORIES
 from .messages import Notes, TableError, listing, quote, rows
 from .options import Options
@@ -20,7 +21,7 @@ def as_labels(
         values = merge_spellings(values, name, options, notes)
     counts = values.value_counts(sort=False)
     if fault := _fault(values, counts, name, options):
-        likely = [other for other in cells if other != name and 2 <= cells[other].nunique() <= 5]
+        likely = _likely_labels(cells, name)
         example = f", as in label={likely[0]!r}" if likely else " with the argument label"
         raise TableError(
             f"Column {quote(name)} cannot be the label: {fault}. Choose another{example}."
@@ -35,7 +36,37 @@ def as_labels(
         )
     if not numeric:
         report_misspellings(values[~lonely], name, notes)
+        _report_placeholders(values, name, options, notes)
     return labels
+
+
+def _report_placeholders(values: pd.Series, name: str, options: Options, notes: Notes) -> None:
+    """A dash usually stands for no label, but beside a plus it is a class."""
+    classes = list(values.unique())
+    blanks = [word for word in classes if is_gap(word) or not word.strip("-–—−.?_")]
+    if blanks and "+" not in classes and name not in options.keep:
+        notes.warn(
+            f"Column {quote(name)}, {rows(values.index[values.isin(blanks)])}: {listing(blanks)} "
+            f"is used as a class. If it means no label, pass "
+            f"{options.adding('missing', *blanks)}; if not, {options.adding('keep', name)}."
+        )
+
+
+def default_label(cells: pd.DataFrame) -> str:
+    """The last column, unless it is mostly empty, as a column of comments is."""
+    name = cells.columns[-1]
+    empty = int((cells[name] == "").sum())
+    if len(cells) / 2 < empty < len(cells):
+        other = f", as in label={likely[-1]!r}" if (likely := _likely_labels(cells, name)) else ""
+        raise TableError(
+            f"The last column, {quote(name)}, is empty in {empty:,} of {len(cells):,} rows. If it "
+            f"is the label, pass label={name!r}; if not, name the label{other}."
+        )
+    return name
+
+
+def _likely_labels(cells: pd.DataFrame, besides: str) -> list[str]:
+    return [name for name in cells if name != besides and 2 <= cells[name].nunique() <= 5]
 
 
 def _fault(values: pd.Series, counts: pd.Series, name: str, options: Options) -> str | None:

@@ -11,7 +11,7 @@ import pandas as pd
 from .columns import describe_gaps, read_column
 from .features import as_feature
 from .files import Source, read_grid
-from .labels import as_labels
+from .labels import as_labels, default_label
 from .layout import Body, find_body
 from .messages import Notes, TableError, TableWarning, listing, quote
 from .numerals import file_mark
@@ -91,7 +91,7 @@ def _interpret(body: Body, label: Column | None, options: Options, notes: Notes)
         notes.add(f"Left out as asked: {listing(options.drop, 40)}.")
     if cells.shape[1] < 2:
         raise TableError(f"A table needs a feature and a label, but has {cells.shape[1]} column.")
-    label = cells.columns[-1] if label is None else find_column(label, names)
+    label = default_label(cells) if label is None else find_column(label, names)
     if label in options.drop:
         raise TableError(f"Column {quote(label)} is the label, so take it out of drop.")
     mark = options.decimal or file_mark(cells, body.separator)

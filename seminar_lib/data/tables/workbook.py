@@ -1,6 +1,7 @@
 """xlsx, through openpyxl: `pandas.read_excel` turns errors and uncalculated formulas into gaps."""
 
 import io
+import re
 import warnings
 import zipfile
 import zlib
@@ -9,6 +10,7 @@ from typing import Any
 
 import openpyxl
 import pandas as pd
+from openpyxl.utils import column_index_from_string
 
 from .cells import Cell, tidy
 from .grid import Grid
@@ -17,6 +19,7 @@ from .messages import Notes, TableError, listing, quote, rows
 from .options import Options
 
 SHEET_ROWS = 2**20  # all that Excel allows
+MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
 DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, LookupError, SyntaxError, TypeError, ValueError)
 
 
@@ -62,7 +65,25 @@ def _read_sheet(data: bytes, options: Options, notes: Notes) -> dict[int, list[C
     if formulas:
         results = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         _fill_in(table, formulas, results[sheet.title], notes)
+    _spread_merged(table, sheet, notes)
     return table
+
+
+def _spread_merged(table: dict[int, list[Cell]], sheet: Any, notes: Notes) -> None:
+    """A cell merged down a column is stored in its first row only, but belongs to them all."""
+    with sheet._get_source() as xml:  # openpyxl lists merges only if it loads every cell at once
+        merges = MERGED_DOWN.findall(xml.read())
+    height, spread = max(table, default=0), set()
+    for letters, first, last in merges:
+        column = column_index_from_string(letters.decode())
+        value = table.get(int(first), [])[column - 1 : column]
+        for number in range(int(first) + 1, min(int(last), height) + 1) if value else ():
+            if row := table.get(number):
+                row += [""] * (column - len(row))
+                row[column - 1] = value[0]
+                spread.add(number)
+    if spread:
+        notes.add(f"Merged cells give their value to {rows(sorted(spread))}.")
 
 
 def _fill_in(

@@ -43,7 +43,7 @@ def upload(page, path):
 
 def test_an_upload_is_refused_settled_followed_and_saved(lab, page, notebook, tmp_path):
     file = tmp_path / "данные.csv"
-    table(60).to_csv(file, index=False, encoding="cp1251")
+    table(60).to_csv(file, index=False, encoding="utf-16-le")
     upload(page, file)
     chooser, alert = (
         page.locator(".seminar-chooser"),
@@ -53,7 +53,7 @@ def test_an_upload_is_refused_settled_followed_and_saved(lab, page, notebook, tm
     expect(outputs(page, "No table has been read")).to_have_count(SECTIONS - 1)
     expect(page.locator(".jp-OutputArea img:visible")).to_have_count(0)
 
-    chooser.get_by_label("Options").fill("encoding='cp1251'")
+    chooser.get_by_label("Options").fill("encoding='utf-16-le'")
     chooser.get_by_label("Options").press("Enter")
     expect(alert).to_contain_text("cannot be the label")
     chooser.get_by_label("Label").select_option(index=0)

@@ -15,6 +15,7 @@ from seminar_lib.explorers.lesson11 import Boundary, Calibration, Standings, ope
 from seminar_lib.explorers.lesson11 import lab as lab_module
 from seminar_lib.explorers.lesson11.chooser import parse_options
 from seminar_lib.explorers.lesson11.study import tumours
+from seminar_lib.survey import methods, planes, preparation
 from seminar_lib.survey.ranking import rank
 from tools.notebooks import ROOT
 
@@ -99,11 +100,11 @@ def test_every_section_follows_a_new_file_and_a_new_label(lab):
 def test_a_refused_file_clears_the_page_and_is_settled_without_a_second_upload(lab):
     lab.chooser.example.value = real.wine
     assert everywhere(lab, "Wines")
-    upload(lab, "old.csv", table().drop(columns="色").to_csv(index=False).encode("cp1251"))
+    upload(lab, "old.csv", table().to_csv(index=False).encode("utf-16-le"))
     assert "encoding=" in lab.status.html and everywhere(lab, "No table has been read")
-    lab.chooser.options.value = "encoding=cp1251"
+    lab.chooser.options.value = "encoding=utf-16-le"
     assert "not understood" in lab.status.html
-    lab.chooser.options.value = "encoding='cp1251'"
+    lab.chooser.options.value = "encoding='utf-16-le'"
     assert everywhere(lab, "old.csv, by “итог”")
 
 
@@ -224,3 +225,13 @@ def test_on_the_tumours_naive_bayes_is_too_sure_and_the_baseline_is_calibrated()
     bayes = Calibration("Naive Bayes").result
     assert bayes.sure_and_wrong > 0.03 * bayes.sure
     assert Calibration("Majority class").result.table.error < 0.01
+
+
+def test_the_manual_states_the_methods_subsamples_and_limits():
+    manual = (ROOT / "docs/your-data.md").read_text(encoding="utf-8")
+    for method in methods.METHODS:
+        most = f"up to {methods.MAX_SOFTMAX_CLASSES}" if method.softmax else "any"
+        assert f"| {method.family} | {method.name} | {2 if method.binary else most} |" in manual
+    subsamples = methods.KERNEL_ROWS, planes.PLANE_ROWS, planes.PLANE_KERNEL_ROWS
+    for limit in *subsamples, methods.MAX_WEIGHTS, preparation.MAX_CELLS, lab_module.QUICK_SIZE:
+        assert f"| {limit:,} |" in manual

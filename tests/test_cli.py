@@ -12,7 +12,8 @@ def test_a_lesson_has_several_names(name):
 
 
 @pytest.mark.parametrize("name", ["66", "", "separation", "missing.ipynb", "../exercises/x"])
-def test_an_unknown_name_gets_one_line_with_the_known_ones(name):
+def test_an_unknown_name_gets_one_line_with_the_known_ones(name, monkeypatch):
+    monkeypatch.setattr("seminar_lib.cli.serve", print)  # A real server would never return.
     with pytest.raises(SystemExit, match=r"^There is no class, .* seminar, .*06_separation.*\.$"):
         main(["present", name])
 

@@ -101,6 +101,7 @@ def _fit(data: str, method: str) -> Answers:
 
 
 class Comparison(NamedTuple):
+    data: str
     sample: Sample
     ask: str
     answers: list[Answers]
@@ -128,7 +129,7 @@ class ThreePanels(Explorer[Comparison]):
 
     @staticmethod
     def compute(ask: str, data: str, **methods: str) -> Comparison:
-        return Comparison(DATA[data](), ask, [_fit(data, name) for name in methods.values()])
+        return Comparison(data, DATA[data](), ask, [_fit(data, name) for name in methods.values()])
 
     def draw(self, figure: Figure) -> None:
         axes = figure.subplots(1, 3, sharey=True, gridspec_kw={"wspace": 0.06, "left": 0.06})
@@ -178,6 +179,8 @@ class ThreePanels(Explorer[Comparison]):
             "new points": f"Only {third.method} has a model of where the points lie: "
             "compare its hollow points with the real ones.",
         }[result.ask]
+        if (result.ask, result.data, third.method) == ("new points", "unequal spreads", "LDA"):
+            sentence += " It gives both classes one shape, which they do not have."
         if not first.settled:
             sentence += " The perceptron never settles on these data; this is its best line."
         if not second.settled:

@@ -17,8 +17,8 @@ def find_notebook(name: str) -> Path:
     known = {
         path.stem: path for path in [*sorted(COURSE.glob("notebooks/class/*.ipynb")), *lessons]
     }
-    numbered = {path.stem[:2]: path for path in lessons}
-    if found := known.get(name.removesuffix(".ipynb")) or numbered.get(name.zfill(2)):
+    numbered = {f"{int(path.stem[:2]):0{width}}": path for path in lessons for width in (1, 2)}
+    if found := known.get(name.removesuffix(".ipynb")) or numbered.get(name):
         return found
     raise LookupError(f"There is no class, lesson or notebook {name!r}. Try: {', '.join(known)}.")
 

@@ -57,7 +57,7 @@ def test_every_screen_of_a_class_fits_and_keeps_its_answer_until_asked(window, t
             assert screen.evaluate(OUTSIDE) == screen.evaluate(SMALL) == [], seen[-1]
             assert screen.evaluate("e => e.scrollHeight <= e.clientHeight"), seen[-1]
             assert not screen.locator(".jp-InputArea-editor:visible").count()
-            assert not re.search(r"[$\\]|\*\*|Error", screen.inner_text()), seen[-1]
+            assert not re.search(r"[$\\]|\*\*|Error\b", screen.inner_text()), seen[-1]
         assert sorted(set(seen)) == list(range(1, window.locator(".seminar-screen").count() + 1))
         pressed = window.locator("button[data-pressed]").all_text_contents()
         assert sorted(pressed) == sorted(planned)

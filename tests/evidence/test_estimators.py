@@ -50,12 +50,12 @@ def test_scikit_learns_own_checks(estimator):
 
 
 @every
-@pytest.mark.filterwarnings("ignore::seminar_lib.ZeroModelWarning")  # no line helps with circles
 def test_grid_search_in_a_pipeline_with_named_classes(estimator):
     X, labels = make_circles(60, noise=0.1, factor=0.4, random_state=0)
     y = np.array(["outer", "inner"])[labels]
     grid = {f"{estimator.__name__.lower()}__basis": [None, RBF(0.7)]}
-    search = GridSearchCV(make_pipeline(StandardScaler(), estimator()), grid, cv=3).fit(X, y)
+    with warnings.catch_warnings(action="ignore", category=ZeroModelWarning):  # No line helps.
+        search = GridSearchCV(make_pipeline(StandardScaler(), estimator()), grid, cv=3).fit(X, y)
     assert search.best_estimator_[-1].basis == RBF(0.7)
     assert search.score(X, y) > 0.9
 

@@ -74,7 +74,7 @@ class Attempt(NamedTuple):
 class BeTheOptimiser(Explorer[Attempt]):
     """A line on the left; on the right, each object's margin on the curve of a loss."""
 
-    question = "Drag one ring to move the line, the other to turn and stretch v. What is your loss?"
+    question = "Drag the rings: one moves the line, one sets v. How low can your loss go?"
     alt = (
         "Left: two classes of points, a line with its normal v, and bands of probability. Right: "
         "the same points on the curve of loss against margin, over the step that counts errors."

@@ -74,7 +74,7 @@ class SignalFromNoise(Explorer[Scores]):
         return _scores(signal, n_noise, sample)
 
     def draw(self, figure: Figure) -> None:
-        left, right = figure.subplots(1, 2, gridspec_kw={"left": 0.17, "wspace": 0.08})
+        left, right = figure.subplots(1, 2, gridspec_kw={"left": 0.19, "wspace": 0.08})
         left.set(xlim=(0, 45), xlabel="ln $Z$, less a coin's", title="Evidence: more is better")
         right.set(xlim=LOSSES, xlabel="mean loss", title="Test loss: less is better", yticks=[])
         right.set_xticks([0.5, 0.7, 0.9, 1.1])

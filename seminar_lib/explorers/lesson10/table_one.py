@@ -66,9 +66,9 @@ class TableOne(Explorer[Ranking | None]):
         "row. Right: each method's mean rank, with a bar as long as the critical difference."
     )
     controls = (
-        Choice("source", "Errors from", (PAPER, RERUN, OPTIMISTIC)),
-        Choice("without", "Leave out", ("no task", *TASKS)),
         *(Switch(method, method, start=True) for method in METHODS),
+        Choice("without", "Leave out", ("no task", *TASKS)),
+        Choice("source", "Errors from", (PAPER, RERUN, OPTIMISTIC), buttons=True),
     )
     presets = (
         Preset("Without LogReg", LogReg=False),

@@ -141,7 +141,7 @@ class SoftmaxObjective:
 Likelihood = BinaryObjective | SoftmaxObjective
 
 
-def _remember_last(method: Callable[[Any, Array], Array]) -> Callable[[Any, Array], Array]:
+def _remember_last(method: Callable[[Any, Array], Array]) -> Callable[..., Array]:
     """A Newton step wants the value, the gradient and the Hessian at the same weights."""
 
     def remembering(self: Any, w: Array) -> Array:

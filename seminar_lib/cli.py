@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 
 from .present import find_notebook, serve
@@ -97,6 +98,8 @@ def parser() -> argparse.ArgumentParser:
 
 def main(argv: list[str] | None = None) -> None:
     arguments = parser().parse_args(argv)
+    if isinstance(sys.stdout, TextIOWrapper):  # A redirected one may lack a path's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments.run(arguments)
     except ModuleNotFoundError as error:

@@ -1,3 +1,5 @@
+import os
+import subprocess
 import sys
 
 import pytest
@@ -22,3 +24,12 @@ def test_a_missing_package_gets_one_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "voila.app", None)
     with pytest.raises(SystemExit, match=r"^The package voila is missing\. .*\.$"):
         main(["present", "seminar"])
+
+
+def test_a_path_that_the_output_cannot_spell_is_no_error(tmp_path):
+    command = [sys.executable, "-m", "seminar_lib", "copy", tmp_path / "курс"]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert b"notebooks added" in done.stdout

@@ -35,15 +35,19 @@ class Standardised:
 def standardise(X: Array) -> Standardised:
     """Bring each column of X (ℓ, M) into [−1, 1] around its median, and add the constant."""
     # Subtracting a mean would let one huge outlier wipe out the digits of all the other values.
-    # The median of a few hundred rows is central enough.
-    sample = X[:: 1 + len(X) // 500]
+    # The median of a hundred rows or so is central enough.
+    sample = X[:: 1 + len(X) // 150]
     centre = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
-    spread = np.maximum(X.max(axis=0) - centre, centre - X.min(axis=0))
+    # Stored column by column, which makes products with a vector about twice as quick.
+    design = np.empty((len(X), X.shape[1] + 1), order="F")
+    features, design[:, -1] = design[:, :-1], 1
+    for rows in row_blocks(len(X)):
+        features[rows] = X[rows]
+    features -= centre
+    spread = np.maximum(features.max(axis=0), -features.min(axis=0))
     constant = spread == 0
     spread[constant] = np.maximum(np.abs(centre[constant]), 1)
-    design = np.ones((len(X), X.shape[1] + 1))
-    np.subtract(X, centre, out=design[:, :-1])
-    design[:, :-1] /= spread
+    features /= spread
     return Standardised(design, centre, spread)
 
 

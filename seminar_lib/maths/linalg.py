@@ -1,4 +1,4 @@
-"""The two pieces of linear algebra in a Newton step: building the Hessian and solving with it."""
+"""The linear algebra in a Newton step: building the Hessian and solving with it."""
 
 import numpy as np
 from scipy.linalg import lapack
@@ -6,6 +6,7 @@ from scipy.linalg import lapack
 from seminar_lib.maths.arrays import Array, row_blocks
 
 EPSILON = float(np.finfo(float).eps)
+THREADED = 64  # a smaller matrix is factored on one thread
 
 
 def weighted_gram(design: Array, weights: Array) -> Array:
@@ -24,16 +25,27 @@ def unit_diagonal(matrix: Array) -> tuple[Array, Array]:
     return matrix / scale / scale[:, None], scale
 
 
+def cholesky(matrix: Array) -> Array | None:
+    """The upper triangular R with RᵀR = A, or None if A is not positive definite."""
+    if len(matrix) < THREADED:
+        root, failed = lapack.dpotrf(matrix)
+        return None if failed else root
+    # NumPy's call costs more, but SciPy has its own threads, which would fight NumPy's for cores.
+    try:
+        return np.linalg.cholesky(matrix).T
+    except np.linalg.LinAlgError:
+        return None
+
+
 def solve_positive(matrix: Array, vector: Array) -> tuple[Array, float]:
     """Solve Az = b for a positive semi-definite A; return z and about 1 / (condition number).
 
     A singular A gets the least ridge that lets Cholesky's method through, and reports 0.
     """
     scaled, scale = unit_diagonal(matrix)
-    factor, failed = lapack.dpotrf(scaled)
-    conditioning = 0.0 if failed else lapack.dpocon(factor, np.abs(scaled).sum(axis=0).max())[0]
-    ridge = 4 * EPSILON
-    while failed:
-        factor, failed = lapack.dpotrf(scaled + ridge * np.eye(len(scaled)))
-        ridge *= 10
+    factor, conditioning, ridge = cholesky(scaled), 0.0, 4 * EPSILON
+    if factor is not None:
+        conditioning = lapack.dpocon(factor, np.abs(scaled).sum(axis=0).max())[0]
+    while factor is None:
+        factor, ridge = cholesky(scaled + ridge * np.eye(len(scaled))), 10 * ridge
     return lapack.dpotrs(factor, vector / scale)[0] / scale, conditioning

@@ -1,6 +1,6 @@
 """Losses as elementwise functions of the margin m = y⟨w, x⟩, and the softmax.
 
-None of them overflows, and each keeps its relative accuracy far into both tails.
+Each is finite wherever it should be, and keeps its relative accuracy far into both tails.
 """
 
 from collections.abc import Callable
@@ -15,12 +15,13 @@ from seminar_lib.maths.arrays import Array
 
 def sigmoid(a: ArrayLike) -> Array:
     """σ(a) = 1 / (1 + e⁻ᵃ)."""
-    return special.expit(a)
+    with np.errstate(over="ignore"):  # 1 / ∞ is the right answer
+        return 1 / (1 + np.exp(np.negative(a, dtype=float)))
 
 
 def logistic_loss(margin: ArrayLike) -> Array:
     """−ln σ(m) = ln(1 + e⁻ᵐ)."""
-    return -special.log_expit(margin)
+    return np.log1p(np.exp(-np.abs(margin))) - np.minimum(margin, 0)
 
 
 def logistic_slope(margin: ArrayLike) -> Array:
@@ -31,7 +32,8 @@ def logistic_slope(margin: ArrayLike) -> Array:
 def logistic_curvature(margin: ArrayLike) -> Array:
     """The logistic loss's second derivative, σ(m)σ(−m)."""
     # Not p(1 − p), which rounds to zero from m = 37.
-    return sigmoid(margin) * sigmoid(np.negative(margin))
+    odds = np.exp(-np.abs(margin))
+    return odds / (1 + odds) ** 2
 
 
 def probit_loss(margin: ArrayLike) -> Array:

@@ -189,4 +189,4 @@ class Penalised:
         hessian = self.objective.hessian(w)
         if np.ndim(self.precision) == 2:
             return hessian + self.precision
-        return hessian + np.diag(np.full(len(w), self.precision))
+        return hessian + self.precision * np.eye(len(w))

@@ -76,11 +76,15 @@ def newton_step(objective: Objective, w: Array) -> Proposal:
 
 
 def damped_steps(
-    value: Callable[[Array], float], propose: Callable[[Array], Proposal], start: ArrayLike
+    value: Callable[[Array], float],
+    propose: Callable[[Array], Proposal],
+    start: ArrayLike,
+    bold: bool = False,
 ) -> Iterator[tuple[Array, float, Proposal]]:
     """Follow the proposals, halving each until the value falls enough (Armijo's rule).
 
-    Yields each iterate with its value and the proposal made there.
+    Yields each iterate with its value and the proposal made there. Far from the optimum, a `bold`
+    search also tries twice the step: the loss flattens as margins grow, so Newton falls short.
     """
     w = np.array(start, dtype=float)
     current = value(w)
@@ -96,6 +100,10 @@ def damped_steps(
         with np.errstate(all="ignore"):
             while not (current := value(w + step)) <= ceiling - fall and step.any():
                 step, fall = step / 2, fall / 2
+            # A parabola would have fallen by half the decrement.
+            if bold and ceiling - current > 0.6 * proposal.decrement > 1:
+                further = value(w + 2 * step)
+                step, current = (2 * step, further) if further < current else (step, current)
         if (w + step == w).all():
             return
         w = w + step

@@ -42,9 +42,10 @@ def newton_iterates(
 ) -> Iterator[Iterate]:
     """Damped Newton on the loss plus ½‖strength·w‖², with one `strength` (M+1,) for all classes."""
     posterior = Penalised(likelihood, np.resize(strength**2, len(start)))
+    bold = bool(strength.any())  # With no prior, there may be nothing to hurry towards.
     # The rounding error of a column with a huge offset can pass for information.
     limit = max(ILL_CONDITIONED, (1e3 * data.noise) ** 2)
-    steps = damped_steps(posterior.value, partial(newton_step, posterior), start)
+    steps = damped_steps(posterior.value, partial(newton_step, posterior), start, bold)
     for n_steps, (w, value, proposal) in enumerate(steps):
         if proposal.conditioning < limit:
             yield from _rotated_iterates(likelihood, data, strength, w, degraded=n_steps > 0)

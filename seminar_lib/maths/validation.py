@@ -47,11 +47,11 @@ def encode_labels(y: ArrayLike, n_objects: int) -> tuple[NDArray[Any], Indices]:
     if y.shape != (n_objects,):
         raise ValueError(f"X has {n_objects} rows, so y must hold as many labels, got {y.shape}")
     try:
-        classes, labels = np.unique(y, return_inverse=True)
+        classes = np.unique(y)
     except TypeError as error:
         raise ValueError("y has missing labels, or labels of mixed types") from error
     if any(isinstance(name, float | np.floating) and not np.isfinite(name) for name in classes):
         raise ValueError("y contains NaN or infinity")
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; at least two are needed")
-    return classes, labels
+    return classes, np.searchsorted(classes, y)

@@ -39,6 +39,11 @@ def _is_plain(array: object, ndim: int, kinds: str) -> bool:
     )
 
 
+def _are_names(classes: NDArray[Any]) -> bool:
+    """Text and whole numbers need no slow test of whether they are measurements."""
+    return classes.dtype.kind in "biuU" or (classes.dtype.kind == "f" and not (classes % 1).any())
+
+
 class Classifier(ClassifierMixin, BaseEstimator):
     """A classifier that scores the classes and predicts the best."""
 
@@ -66,13 +71,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def _check_training(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Indices]:
         """Set `classes_`; return X (ℓ, M) as floats and the class numbers (ℓ,)."""
         # scikit-learn's conversion is a quarter of a small fit, and plain arrays need none.
-        plain = _is_plain(X, ndim=2, kinds="f") and _is_plain(y, ndim=1, kinds="biufU")
-        X, y = validate_data(
-            self, X, y, skip_check_array=plain, dtype=np.float64, ensure_all_finite=False
-        )
+        if _is_plain(X, ndim=2, kinds="f") and _is_plain(y, ndim=1, kinds="biufU"):
+            vars(self).pop("feature_names_in_", None)
+        else:
+            X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite=False)
         table = check_features(X)
+        self.n_features_in_ = table.shape[1]
         self.classes_, labels = encode_labels(y, len(table))
-        if self.classes_.dtype.kind not in "biuU":  # these need no (slow) test for continuity
+        if not _are_names(self.classes_):
             check_classification_targets(y)
         return table, labels
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from seminar_lib.maths.arrays import Array
-from seminar_lib.maths.linalg import solve_positive
+from seminar_lib.maths.linalg import cholesky, solve_positive
 
 MAX_STEPS = 100
 SETTLED = 1e-10  # a relative change of d
@@ -46,5 +46,5 @@ def _shrunk(hessian: Array, pull: Array, d: float) -> Array:
     """v(d) = (I + dH)⁻¹ · pull."""
     matrix = d * hessian
     matrix.flat[:: len(matrix) + 1] += 1
-    _, v, failed = lapack.dposv(matrix.T, pull, lower=True)
-    return solve_positive(matrix, pull)[0] if failed else v
+    root = cholesky(matrix)
+    return solve_positive(matrix, pull)[0] if root is None else lapack.dpotrs(root, pull)[0]

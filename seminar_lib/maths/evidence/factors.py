@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.conditioning import triangular_factor
-from seminar_lib.maths.linalg import unit_diagonal, weighted_gram
+from seminar_lib.maths.linalg import cholesky, unit_diagonal, weighted_gram
 
 ROUNDING = 1e-12  # an eigenvalue of a correlation matrix that is really zero
 LOST_PIVOT = 1e-10  # a share of its diagonal entry at which a pivot has few digits left
@@ -56,8 +56,8 @@ def posterior_curvature(design: Array, curvatures: Array, precisions: Array) -> 
     """Σᵢ curvatureᵢ xᵢxᵢᵀ + diag(precisions), from (ℓ, N), (ℓ,) and positive (N,)."""
     matrix = weighted_gram(design, curvatures)
     matrix.flat[:: len(matrix) + 1] += precisions
-    root, failed = lapack.dpotrf(matrix)
-    if failed or (root.diagonal() ** 2 < LOST_PIVOT * matrix.diagonal()).any():
+    root = cholesky(matrix)
+    if root is None or (root.diagonal() ** 2 < LOST_PIVOT * matrix.diagonal()).any():
         # With nearly equal columns and a weak prior, the sum has rounded the prior away.
         rows = np.vstack([design, np.eye(len(matrix))])
         root = triangular_factor(rows, np.concatenate([curvatures, precisions]))

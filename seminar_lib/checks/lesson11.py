@@ -110,8 +110,8 @@ prepare = Formula(
         ),
         Mistake(
             "mean-imputed",
-            "The missing values have been filled with the mean. The task asks for the median, which one "
-            "wild value cannot move far.",
+            "The missing values have been filled with the mean. The task asks for the median, "
+            "which one wild value cannot move far.",
             partial(_prepare, centre=np.nanmean),
         ),
         Mistake(

@@ -32,7 +32,7 @@ def cholesky(matrix: Array) -> Array | None:
         return None if failed else root
     # NumPy's call costs more, but SciPy has its own threads, which would fight NumPy's for cores.
     try:
-        return np.linalg.cholesky(matrix).T
+        return np.asarray(np.linalg.cholesky(matrix)).T
     except np.linalg.LinAlgError:
         return None
 

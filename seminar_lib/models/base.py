@@ -72,7 +72,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Set `classes_`; return X (ℓ, M) as floats and the class numbers (ℓ,)."""
         # scikit-learn's conversion is a quarter of a small fit, and plain arrays need none.
         if _is_plain(X, ndim=2, kinds="f") and _is_plain(y, ndim=1, kinds="biufU"):
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         else:
             X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite=False)
         table = check_features(X)

@@ -11,10 +11,9 @@ from functools import partial
 from itertools import islice
 
 import numpy as np
-from scipy.linalg import lapack
 
 from seminar_lib.maths.arrays import Array
-from seminar_lib.maths.linalg import cholesky, unit_diagonal, weighted_gram
+from seminar_lib.maths.linalg import cholesky, invert_triangular, unit_diagonal, weighted_gram
 from seminar_lib.maths.objectives import BinaryObjective, Likelihood, Penalised
 from seminar_lib.maths.optimisers import Proposal, damped_steps
 
@@ -80,7 +79,7 @@ def _safe_inverse(matrix: Array) -> Array:
     root = cholesky(scaled)
     if root is None or root.diagonal().min() ** 2 < ILL_CONDITIONED:
         return np.zeros_like(matrix)
-    factor = lapack.dtrtri(root)[0] / scale[:, None]
+    factor = invert_triangular(root) / scale[:, None]
     return factor @ factor.T
 
 

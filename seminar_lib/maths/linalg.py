@@ -37,6 +37,17 @@ def cholesky(matrix: Array) -> Array | None:
         return None
 
 
+def invert_triangular(root: Array) -> Array:
+    """R⁻¹ for an upper triangular R. A large one is halved, which keeps the work in NumPy."""
+    if len(root) < THREADED:
+        return lapack.dtrtri(root)[0] if root.size else root
+    half, inverse = len(root) // 2, np.zeros_like(root)
+    inverse[:half, :half] = top = invert_triangular(root[:half, :half])
+    inverse[half:, half:] = bottom = invert_triangular(root[half:, half:])
+    inverse[:half, half:] = -top @ root[:half, half:] @ bottom
+    return inverse
+
+
 def solve_positive(matrix: Array, vector: Array) -> tuple[Array, float]:
     """Solve Az = b for a positive semi-definite A; return z and about 1 / (condition number).
 

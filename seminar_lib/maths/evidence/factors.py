@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.conditioning import triangular_factor
-from seminar_lib.maths.linalg import cholesky, unit_diagonal, weighted_gram
+from seminar_lib.maths.linalg import cholesky, invert_triangular, unit_diagonal, weighted_gram
 
 ROUNDING = 1e-12  # an eigenvalue of a correlation matrix that is really zero
 LOST_PIVOT = 1e-10  # a share of its diagonal entry at which a pivot has few digits left
@@ -45,7 +45,7 @@ class Curvature(NamedTuple):
 
     def inverse_root(self) -> Array:
         """G = R⁻¹, (N, N), so that matrix⁻¹ = GGᵀ."""
-        return lapack.dtrtri(self.root)[0] if self.root.size else self.root
+        return invert_triangular(self.root)
 
     def log_determinant(self) -> float:
         """ln det matrix, as a sum of logarithms because the determinant itself would overflow."""

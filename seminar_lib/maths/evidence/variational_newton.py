@@ -8,7 +8,6 @@ the bound, and the plain updates are the fallback, so the bound still never fall
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import lapack
 
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.evidence.factors import Curvature, posterior_curvature
@@ -19,6 +18,7 @@ from seminar_lib.maths.evidence.variational import (
     VariationalPosterior,
     bound_curvature,
 )
+from seminar_lib.maths.linalg import cholesky
 from seminar_lib.maths.losses import logistic_curvature
 
 LONGEST = 2.0  # the largest change of a log-precision in one step
@@ -79,7 +79,6 @@ def _damped_solve(matrix: Array, vector: Array, damping: float) -> tuple[Array, 
     while True:
         damped = matrix.copy()
         damped.flat[:: len(matrix) + 1] += damping
-        _, step, failed = lapack.dposv(damped.T, vector, lower=True, overwrite_a=True)
-        if not failed:
-            return step, damping
+        if (root := cholesky(damped)) is not None:
+            return Curvature(damped, root).solve(vector), damping
         damping *= 3

@@ -122,6 +122,8 @@ def main() -> None:
             mine, peer = np.median(times, axis=0)
             row = f"{mine:.0f} | {peer:.0f} | {mine / peer:.2f} | {times[:, 0].max():.0f}"
             print(f"| `{kind.__name__}` | {row} |", flush=True)
+    for pipe in pipes:
+        pipe.send(None)
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ def l1_path(X: Array, y: Array) -> Contest:
     signs = 2.0 * y - 1
     scales = 2 / np.abs(signs @ X).max() * np.geomspace(1, 1000, 50)
     priors, loss = [Laplace(s) for s in scales], BinaryObjective(with_constant(X), signs)
-    # liblinear penalises the intercept, unless that is given a huge scale. saga is far slower.
+    # liblinear penalises the intercept, unless that is given a huge scale.
     l1 = (
         {"penalty": "l1"} if linear_model.LogisticRegression().l1_ratio is None else {"l1_ratio": 1}
     )

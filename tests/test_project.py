@@ -50,3 +50,9 @@ def test_imports_run_one_way(part):
     used = {name for path in (ROOT / "seminar_lib" / part).rglob("*.py") for name in imports(path)}
     assert "numpy" in used
     assert used - sys.stdlib_module_names - {part} <= MAY_IMPORT[part]
+
+
+def test_the_table_of_errata_names_tests_that_exist():
+    named = set(re.findall(r"`(test_\w+)`", (ROOT / "docs/sources.md").read_text(encoding="utf-8")))
+    code = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/errata/*.py"))
+    assert named and named <= set(re.findall(r"def (test_\w+)", code))

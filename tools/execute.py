@@ -10,6 +10,7 @@ from .markers import SourceError
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 CHECKED, UNCHECKED = "nbval-check-output", "nbval-ignore-output"
+TIMED = "timed"  # Its output differs at every run, so none is stored.
 
 
 def execute(notebook: NotebookNode, name: str) -> None:
@@ -35,6 +36,8 @@ def _settle(cell: NotebookNode, name: str) -> None:
             raise SourceError(f"{name}: this cell warns:\n{cell.source}\n{output.text}")
     # A widget's id is random, and means nothing without its kernel. The still stays.
     lasting = [output for output in cell.outputs if WIDGET not in output.get("data", {})]
+    if TIMED in cell.metadata.get("tags", []):
+        lasting = []
     # nbval compares every printed result with the stored one, unless the author opts out.
     if lasting == cell.outputs and UNCHECKED not in cell.metadata.get("tags", []):
         cell.metadata.tags = [*cell.metadata.get("tags", []), CHECKED]

@@ -76,6 +76,13 @@ def test_an_unchanged_source_gives_an_unchanged_file(tmp_path, capsys):
     assert b"image/png" in first and "unchanged" in capsys.readouterr().out
 
 
+def test_a_timed_cell_stores_no_output(tmp_path):
+    lesson = '```python tags=["timed"]\nimport time\n\nprint(time.time())\n```'
+    build(source(tmp_path, lesson, PROBLEMS), tmp_path)
+    notebook = nbformat.read(tmp_path / "notebooks/01_test.ipynb", as_version=4)
+    assert [(cell.execution_count, cell.outputs) for cell in notebook.cells] == [(1, [])]
+
+
 def test_nbval_fails_a_wrong_solution_and_a_changed_result(tmp_path):
     build(source(tmp_path, "```python\nprint(6 * 7)\n```", PROBLEMS), tmp_path)
     exercise = (tmp_path / "exercises/01_test.ipynb").read_text(encoding="utf-8")

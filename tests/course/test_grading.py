@@ -4,6 +4,7 @@ import csv
 import os
 import subprocess
 import sys
+import sysconfig
 from importlib.util import find_spec
 
 import nbformat
@@ -17,7 +18,10 @@ NAME = "01_three_approaches.ipynb"
 
 def nbgrader(course, *arguments):
     command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(command, cwd=course, capture_output=True, text=True)
+    # nbgrader looks for alembic on the PATH, and `make test` does not activate the environment.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path}
+    done = subprocess.run(command, cwd=course, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
 

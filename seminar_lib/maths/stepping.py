@@ -61,7 +61,8 @@ def _rotated_iterates(
     local = replace(likelihood, design=data.design @ axes)
     v = start.reshape(-1, len(axes))
     if axes.shape[1] < len(axes):
-        v = np.array(np.linalg.lstsq(local.design, data.design @ v.T)[0].T, dtype=float)
+        root = triangular_factor(data.design)  # It has the design's geometry, in far fewer rows.
+        v = np.array(np.linalg.lstsq(root @ axes, root @ v.T)[0].T, dtype=float)
     while True:
         # Objects that are already fitted well have no say in the Hessian.
         say = np.abs(local.residuals(v.ravel())).reshape(len(data.design), -1).sum(axis=1)

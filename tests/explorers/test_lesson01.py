@@ -34,7 +34,8 @@ def test_far_points_pull_least_squares_and_lda_only():
     near, far = TooCorrect().result, TooCorrect("Far away").result
     squares, lda, svm, logistic = far.thresholds - near.thresholds
     assert min(squares, lda) > 0.5 and max(abs(svm), abs(logistic)) < 0.02
-    peers = LinearRegression(), LinearDiscriminantAnalysis(), LogisticRegression(C=1e12, tol=1e-10)
+    gaussian = LinearDiscriminantAnalysis(solver="lsqr")  # The default's divisor varies by release.
+    peers = LinearRegression(), gaussian, LogisticRegression(C=1e12, tol=1e-10)
     cuts = [-peer.fit(*far.sample).intercept_ / peer.coef_.item() for peer in peers]
     assert far.thresholds[[0, 1, 3]] == pytest.approx(np.hstack(cuts), abs=1e-5)
 

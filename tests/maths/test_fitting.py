@@ -1,4 +1,5 @@
 import tracemalloc
+import warnings
 
 import numpy as np
 import pytest
@@ -202,7 +203,8 @@ def test_an_outlier_beyond_floating_point_is_admitted(label):
 
 
 def test_rare_pixels_raise_no_false_alarm():
-    X, y = load_digits(n_class=5, return_X_y=True)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # not ours
+        X, y = load_digits(n_class=5, return_X_y=True)
     assert_optimal(fit_linear(X, y, Gaussian(1)), X, y, Gaussian(1))
 
 

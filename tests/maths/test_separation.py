@@ -1,3 +1,4 @@
+import warnings
 from itertools import product
 
 import numpy as np
@@ -123,7 +124,8 @@ def test_breast_cancer_is_completely_separable():
 
 def test_many_classes_that_a_rough_fit_separates_need_no_programme(monkeypatch):
     monkeypatch.delattr(inequalities, "linprog")
-    X, y = load_digits(n_class=4, return_X_y=True)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # not ours
+        X, y = load_digits(n_class=4, return_X_y=True)
     verdict = detect_separation(X, y)
     assert verdict.kind == "complete"
     assert_proved(verdict, X, y)

@@ -1,7 +1,8 @@
 import weakref
 from io import BytesIO
-from itertools import count
+from itertools import count, product
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import matplotlib as mpl
 import numpy as np
@@ -26,6 +27,7 @@ from seminar_lib.explorers.engine import (
     Slider,
     StraightLine,
     Switch,
+    label,
     lifetime,
     log_steps,
     signed,
@@ -94,6 +96,37 @@ def test_only_a_change_to_the_background_redraws_it():
     assert len(draws) == 0
     circle.widgets["title"].value = "<i>"
     assert len(draws) == 1
+
+
+def labelled(gid):
+    canvas = Canvas()
+    ax = canvas.figure.subplots()
+    ax.set_facecolor("#AFD3E9")
+    texts = [label(ax, 0.2, 0.7, "across", gid=gid), label(ax, 0, 0.3, "up", rotation=90, gid=gid)]
+    return canvas, texts
+
+
+def test_labels_that_share_a_gid_look_like_any_others():
+    pairs = labelled("kept"), labelled(None)
+    changes = [{}, {"text": "other"}, {"x": 0.6}, {"color": "red"}, {"text": ""}, {"text": "back"}]
+    for density, change in product([1, 2, 1.25], changes):
+        for _, texts in pairs:
+            for text in texts:
+                text.set(**change)
+        kept, plain = (np.array(canvas.pixels(density), dtype=int) for canvas, _ in pairs)
+        assert np.abs(kept - plain).max() <= 3, (density, change)  # blending twice rounds twice
+
+
+def test_labels_that_share_a_gid_are_set_only_when_one_changes():
+    canvas, (first, second) = labelled("kept")
+    second.set_text("")
+    canvas.pixels()
+    first.draw = Mock(wraps=first.draw)
+    canvas.pixels()
+    assert first.draw.call_count == 0
+    second.set_text("new")
+    canvas.pixels()
+    assert first.draw.call_count == 1
 
 
 def test_a_preset_is_one_frame_and_resets_the_other_controls():

@@ -1,23 +1,28 @@
 """Turns one Matplotlib figure into frames, redrawing only what moves."""
 
 from io import BytesIO
+from itertools import groupby
 
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from .stamp import Stamp
 from .style import DPI, HEIGHT, WIDTH, course_style
 
 
 class Canvas:
-    """A figure whose `animated` artists are drawn over a cached picture of all the others."""
+    """A figure whose `animated` artists are drawn over a cached picture of all the others.
+
+    Animated artists that share a `gid` are cached too, until one of them changes.
+    """
 
     def __init__(self, height: int = HEIGHT) -> None:
         with course_style():
             self.figure = Figure(figsize=(WIDTH / DPI, height / DPI), dpi=DPI)
         self._agg = FigureCanvasAgg(self.figure)
-        self._moving: list[Artist] = []
+        self._moving: list[Artist | Stamp] = []
 
     def pixels(self, density: float = 1) -> Image.Image:
         """The picture, with `density` device pixels to a CSS pixel."""
@@ -27,8 +32,9 @@ class Canvas:
         if self.figure.stale:
             self._draw_background()
         self._agg.restore_region(self._background)
+        renderer = self._agg.get_renderer()
         for artist in self._moving:
-            self.figure.draw_artist(artist)
+            artist.draw(renderer)
         self.figure.stale = False
         size = self._agg.get_width_height(physical=True)
         return Image.frombuffer("RGBX", size, self._agg.buffer_rgba(), "raw", "RGBX", 0, 1)
@@ -52,4 +58,10 @@ class Canvas:
         with course_style():
             self._agg.draw()
         self._background = self._agg.copy_from_bbox(self.figure.bbox)
-        self._moving = sorted(self.figure.findobj(Artist.get_animated), key=Artist.get_zorder)
+        animated = sorted(self.figure.findobj(Artist.get_animated), key=Artist.get_zorder)
+        self._moving = []
+        for gid, artists in groupby(animated, Artist.get_gid):
+            if gid:
+                self._moving.append(Stamp(artists, self._agg.get_renderer()))
+            else:
+                self._moving.extend(artists)

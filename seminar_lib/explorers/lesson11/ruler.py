@@ -35,8 +35,14 @@ class Ruler:
             label(ax, 0, 0, transform=self._away(6), size=10, color=GREY, **align)
             for _ in range(AXIS_CATEGORIES)
         ]
+        self._shown: tuple[object, ...] = ()
+        for text in self.title, *self._texts:
+            text.set_gid(f"ruler {id(self)}")  # so that the canvas keeps their picture
 
     def show(self, title: str, places: Sequence[float], names: Sequence[str]) -> None:
+        if self._shown == (title, *places, *names):
+            return
+        self._shown = (title, *places, *names)
         room = min(14 + 6.5 * max(map(len, names), default=0), 84) if self._vertical else 20
         self.title.set(text=title, transform=self._away(room))
         points = [(0, place) if self._vertical else (place, 0) for place in places]

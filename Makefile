@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := frames keys fits evidence imports lessons tables survey
 
-.PHONY: lab test lowest lint notebooks site bench
+.PHONY: lab test test-all lowest lint notebooks site bench
 
 lab: .venv/course
 	$(BIN)/seminar lab $(ARGS)
 
 # The tests run side by side, so each gets one thread.
 test: .venv/test
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto -m "not slow" $(ARGS)
+
+test-all: .venv/test
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto $(ARGS)
 
 # The lessons and solutions, with every dependency at the lowest version that we declare.

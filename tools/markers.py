@@ -2,7 +2,8 @@
 
 Code between `### BEGIN SOLUTION` and `### END SOLUTION` becomes a stub in the exercise.
 Whatever lies between `<!-- BEGIN SOLUTION -->` and `<!-- END SOLUTION -->`, whole cells
-included, is left out of it.
+included, is left out of it. A line `<!-- WRITE: Your proof of 6.1. -->` becomes a text cell of
+the exercise, for the student to write in.
 """
 
 import ast
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 
 CODE = ("### BEGIN SOLUTION", "### END SOLUTION")
 PROSE = ("<!-- BEGIN SOLUTION -->", "<!-- END SOLUTION -->")
+WRITE = re.compile(r"(?m)^<!-- WRITE: (.+) -->$")
 # Loose on purpose: a mistyped marker that passed for text would publish a solution.
 LOOKS_LIKE_MARKER = re.compile(r"(#|<!-)\W*(begin|end)[\W_]*solution", re.IGNORECASE)
 
@@ -57,7 +59,7 @@ def solution_text(text: str, file: str) -> str:
     for block in blocks(text, file):
         # Two empty lines end a Markdown cell, so a worked solution gets cells of its own.
         lines += ["", "", *block.lines, "", ""] if block.markers == PROSE else block.lines
-    return re.sub(r"(?m)^(check\(.*)\)$", r"\1, strict=True)", "\n".join(lines))
+    return re.sub(r"(?m)^(check\(.*)\)$", r"\1, strict=True)", WRITE.sub("", "\n".join(lines)))
 
 
 def exercise_text(text: str, file: str) -> str:
@@ -67,14 +69,16 @@ def exercise_text(text: str, file: str) -> str:
             lines += _stub(block, file)
         elif block.markers is None:
             lines += block.lines
-    return "\n".join(lines)
+    invitation = r"\n\n**\1** *Double-click this cell, and write here. A person will read it.*\n\n"
+    return WRITE.sub(invitation, "\n".join(lines))
 
 
 def _stub(block: Block, file: str) -> list[str]:
     """`return ...` for a function's body; `name = ...` for an answer, a dictionary's keys kept."""
     code = "\n".join(block.lines)
     if code.lstrip("\n").startswith(" "):
-        return ["    return ...  # your code here"]
+        indent = re.findall(" +", code)[0]  # A method's is deeper than a function's.
+        return [f"{indent}return ...  # your code here"]
     match ast.parse(code).body[-1:]:
         case [ast.Assign(targets=[ast.Name(id=name)], value=ast.Dict(keys=keys))]:
             items = [f'    "{key.value!s}": ...,' for key in keys if isinstance(key, ast.Constant)]

@@ -12,7 +12,7 @@ from nbformat import NotebookNode, from_dict
 from .markers import LOOKS_LIKE_MARKER, SourceError, exercise_text, solution_text
 
 ROOT = Path(__file__).parent.parent
-CLASSES = "class"
+CLASSES, PROJECT = "class", "project_"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -39,17 +39,23 @@ def notebooks_of(source: Path) -> Iterator[tuple[Path, NotebookNode]]:
             yield Path("notebooks", CLASSES, f"{file.stem}.ipynb"), _projected(file)
         return
     name = f"{source.name}.ipynb"
-    lesson = (source / "lesson.md").read_text(encoding="utf-8")
-    for number, line in enumerate(lesson.splitlines(), start=1):
-        if LOOKS_LIKE_MARKER.search(line):
-            raise SourceError(f"{source / 'lesson.md'}:{number}: solutions belong in problems.md")
-    yield Path("notebooks", name), parse(lesson)
+    if not source.name.startswith(PROJECT):
+        yield Path("notebooks", name), _lesson(source / "lesson.md")
     problems = source / "problems.md"
     if problems.exists():
         text = problems.read_text(encoding="utf-8")
         yield Path("exercises", name), _graded(parse(exercise_text(text, str(problems))))
         solutions = solution_text(text, str(problems)).replace("# Exercises ", "# Solutions ", 1)
+        solutions = solutions.replace("# Project ", "# Solution of project ", 1)
         yield Path("solutions", name), _graded(parse(solutions))
+
+
+def _lesson(file: Path) -> NotebookNode:
+    text = file.read_text(encoding="utf-8")
+    for number, line in enumerate(text.splitlines(), start=1):
+        if LOOKS_LIKE_MARKER.search(line):
+            raise SourceError(f"{file}:{number}: solutions belong in problems.md")
+    return parse(text)
 
 
 def _projected(file: Path) -> NotebookNode:
@@ -69,7 +75,7 @@ def _graded(notebook: NotebookNode) -> NotebookNode:
     docstring too, when it releases the assignment.
     """
     for cell in notebook.cells:
-        if cell.cell_type == "code" and (call := re.match(r'check\("(\d+)\.(\d+)"', cell.source)):
+        if cell.cell_type == "code" and (call := re.match(r'check\("(\w+)\.(\d+)"', cell.source)):
             cell.metadata.nbgrader = GRADED | {"grade_id": f"exercise-{call[1]}-{call[2]}"}
     return notebook
 

@@ -1,24 +1,66 @@
-"""Finds exercises: those of lesson 6 are `EXERCISES` in the module `lesson06`."""
+"""Finds exercises. Those of sheet 6 are `EXERCISES` in `lesson06`, and of P1 in `project1`."""
 
+import re
 from importlib import import_module
 from pathlib import Path
 
 from .engine import Exercise
 
-LESSONS = sorted(int(path.stem[-2:]) for path in Path(__file__).parent.glob("lesson??.py"))
+HERE = Path(__file__).parent
+LESSONS = sorted(int(path.stem[-2:]) for path in HERE.glob("lesson[0-9][0-9]*"))
+PROJECTS = sorted(f"P{path.stem[-1]}" for path in HERE.glob("project[0-9]*"))
+_MODULES = {str(n): f"lesson{n:02d}" for n in LESSONS} | {p: f"project{p[1]}" for p in PROJECTS}
+ID = r"[^\W_][\w-]*\.\w+"
+
+_registered: dict[str, dict[str, Exercise]] = {}
 
 
-def exercises_of(lesson: int) -> list[Exercise]:
-    if lesson not in LESSONS:
-        raise ValueError(f"Lesson {lesson!r} has no exercises; lessons {LESSONS} do.")
-    return import_module(f"{__package__}.lesson{lesson:02d}").EXERCISES
+def register(*exercises: Exercise) -> None:
+    """Make exercises of your own known to `check`, `hint`, `progress` and `seminar grade`.
+
+    An id is the name of a sheet, a full stop and a number, such as "week3.1".
+    """
+    for exercise in exercises:
+        if not re.fullmatch(ID, exercise.id):
+            raise ValueError(f'An exercise id looks like "week3.1", not {exercise.id!r}.')
+        if sheet_of(exercise.id) in _MODULES:
+            raise ValueError(
+                f'{exercise.id} is on a sheet of the course. Try an id like "week3.1".'
+            )
+        _registered.setdefault(sheet_of(exercise.id), {})[exercise.id] = exercise
+
+
+def sheets() -> list[str]:
+    return [*_MODULES, *_registered]
+
+
+def sheet_of(exercise: str) -> str:
+    return exercise.partition(".")[0]
+
+
+def sheet_title(sheet: str) -> str:
+    if sheet in PROJECTS:
+        return f"Project {sheet[1:]}"
+    return f"Lesson {sheet}" if sheet in _MODULES else f"Sheet {sheet}"
+
+
+def exercises_of(lesson: int | str) -> list[Exercise]:
+    """The exercises of a lesson such as 6, a project such as "P1", or a registered sheet."""
+    if str(lesson) in _registered:
+        return list(_registered[str(lesson)].values())
+    if str(lesson) not in _MODULES:
+        raise ValueError(
+            f"Lesson {lesson} has no exercises; these have: {', '.join(sheets())}. If your "
+            "lecturer wrote the exercise, import its module first."
+        )
+    return import_module(f"{__package__}.{_MODULES[str(lesson)]}").EXERCISES
 
 
 def find(exercise: str) -> Exercise:
-    lesson = str(exercise).partition(".")[0]
-    if not isinstance(exercise, str) or not lesson.isdecimal():
+    if not isinstance(exercise, str) or not re.fullmatch(ID, exercise):
         raise ValueError(f'An exercise id is a string such as "1.2", not {exercise!r}.')
-    known = {each.id: each for each in exercises_of(int(lesson))}
+    lesson = sheet_of(exercise)
+    known = {each.id: each for each in exercises_of(lesson)}
     if exercise not in known:
         raise ValueError(
             f"There is no exercise {exercise}; lesson {lesson} has {', '.join(known)}."

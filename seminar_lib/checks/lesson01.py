@@ -18,6 +18,9 @@ REGRESSIONS = ["logistic regression", "probit regression"]
 sort_the_methods = Matching(
     id="1.1",
     title="Sort the methods",
+    name="approach",
+    points=1,
+    section="One data set, three methods",
     categories=[DISCRIMINANT, DISCRIMINATIVE, GENERATIVE],
     solution=dict.fromkeys(SCORES_ONLY, DISCRIMINANT)
     | dict.fromkeys(REGRESSIONS, DISCRIMINATIVE)
@@ -83,6 +86,9 @@ def _density_cases(rng: np.random.Generator) -> Iterator[Case]:
 bayes_rule = Formula(
     id="1.2",
     title="Bayes' rule for many objects",
+    name="posterior",
+    points=2,
+    section="Generative models: a story of where the data come from",
     solution=lambda densities, priors: gaussians.posterior(np.log(densities), priors),
     cases=_density_cases,
     moral="Every generative classifier ends with these two lines.",
@@ -151,6 +157,9 @@ def _moments(sample: Any, n: int, **_: Any) -> tuple[Any, ...]:
 sample_lda = Formula(
     id="1.3",
     title="Sample from LDA",
+    name="sample_lda",
+    points=3,
+    section="Generative models: a story of where the data come from",
     solution=_sample,
     cases=_model_cases,
     measure=_moments,
@@ -209,6 +218,9 @@ def _moment_cases(rng: np.random.Generator) -> Iterator[Case]:
 least_squares_threshold = Formula(
     id="1.4",
     title="Where least squares cuts",
+    name="threshold",
+    points=2,
+    section="Can a point be too correct?",
     solution=lambda mean_x, mean_y, s_xx, s_xy: mean_x - mean_y * s_xx / s_xy,
     cases=_moment_cases,
     moral="Both terms are built from means, and even a correctly classified point moves a mean.",

@@ -26,6 +26,9 @@ def _derivatives(p: float, w: float) -> tuple[float, float]:
 posterior_derivatives = Formula(
     id="4.1",
     title="The slope and the bend of the posterior",
+    name="derivatives",
+    points=2,
+    section="Which way is down?",
     solution=_derivatives,
     cases=_probability_cases,
     moral="Once you have the sigmoid's value, its derivatives need no new exponential.",
@@ -95,6 +98,9 @@ def _pulling(pull: Callable[[Array, Array], Array]) -> Callable[..., Array]:
 counted_gradient = Formula(
     id="4.2",
     title="The gradient, for a table of counts",
+    name="gradient",
+    points=2,
+    section="Which way is down?",
     solution=_gradient,
     cases=_gradient_cases,
     moral="Counts, class weights and costs all enter the same way: they multiply the pulls.",
@@ -165,6 +171,9 @@ def _stepping(
 damped_step = Formula(
     id="4.3",
     title="The Hessian and a damped step",
+    name="damped_step",
+    points=3,
+    section="One valley",
     solution=_stepping(),
     cases=_step_cases,
     moral="Repeat this, with t from a line search, and you have a simple version of the solver.",
@@ -225,11 +234,6 @@ def _epoch(
     return w
 
 
-def _epoch_in_place(w: Array, *rest: Any) -> Array:
-    w[:] = _epoch(w, *rest)
-    return w
-
-
 def _epoch_of_full_gradients(
     w: Array, X: Array, y: Array, order: list[int], size: int, eta: float
 ) -> Array:
@@ -239,10 +243,11 @@ def _epoch_of_full_gradients(
 sgd_epoch = Formula(
     id="4.4",
     title="An epoch of SGD",
+    name="sgd_epoch",
+    points=3,
+    section="Three ways down",
     solution=_epoch,
     cases=_epoch_cases,
-    measure=lambda result, w, **_: (result, w),
-    measured="the weights returned, and the argument w after the call",
     moral="A batch of one object gives SGD, and a batch of all gives gradient descent.",
     hints=[
         "`range(0, len(order), size)` gives the place in `order` where each batch begins.",
@@ -255,12 +260,6 @@ sgd_epoch = Formula(
             "Every step uses the whole sample. That is gradient descent, with many times the work "
             "of an epoch.",
             _epoch_of_full_gradients,
-        ),
-        Mistake(
-            "mutates-input",
-            "The result is right, but the array w that was passed in has changed. `+=` and `-=` "
-            "write into an array.",
-            _epoch_in_place,
         ),
         Mistake(
             "stale-weights",
@@ -293,6 +292,9 @@ sgd_epoch = Formula(
 two_runs = MultipleChoice(
     id="4.5",
     title="Two runs, two answers",
+    name="diagnosis",
+    points=1,
+    section="The race",
     solution="c",
     moral="A loss that falls very slowly may still be far from its minimum.",
     hints=[
@@ -340,6 +342,10 @@ def _step_length(w: Array, d: Array, X: Array, y: Array, counts: Array, share: f
 sufficient_fall = Formula(
     id="4.6",
     title="A sufficient fall",
+    name="step_length",
+    points=2,
+    section="Newton's cliff",
+    written=True,
     solution=_step_length,
     cases=_search_cases,
     moral="With this rule, Newton's method finds the minimum from any start, if there is one.",

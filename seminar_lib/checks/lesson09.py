@@ -71,6 +71,10 @@ def _second(A: Callable[[Array, Array], Array]) -> Callable[..., tuple[Array, Ar
 precisions = Formula(
     id="9.1",
     title="From M back to the penalty",
+    name="precisions",
+    points=2,
+    section="From the equation to a prior",
+    written=True,
     solution=_precisions,
     cases=_m_cases,
     moral="Covariances add: M⁻¹ is the prior's plus the likelihood's.",
@@ -135,6 +139,9 @@ def _symmetric_part(G: Any, **_: Array) -> Array:
 merit_gradient = Formula(
     id="9.2",
     title="Check the paper's gradient",
+    name="merit_gradient",
+    points=3,
+    section="Setting the derivative to zero",
     solution=_in_a,
     cases=_gradient_cases,
     measure=_symmetric_part,
@@ -224,6 +231,9 @@ def _rank_one_prior(output: Any, **_: Array) -> tuple[Array, float]:
 irevm_prior = Formula(
     id="9.3",
     title="IREVM's prior, as published",
+    name="irevm_prior",
+    points=2,
+    section="IREVM",
     solution=lambda w, Phi: clipped_direction(w, _hessian(w, Phi)),
     cases=_design_cases,
     measure=_rank_one_prior,
@@ -309,6 +319,9 @@ def _unless_it_ran_away(theta: Any, **_: Any) -> float | str:
 fit_theta = Formula(
     id="9.4",
     title="The fit along a line",
+    name="fit_theta",
+    points=3,
+    section="IREVM",
     solution=_theta,
     cases=_line_cases,
     measure=_unless_it_ran_away,
@@ -384,6 +397,10 @@ def _both(
 best_prior = Formula(
     id="9.5",
     title="The best of all priors",
+    name="best_prior",
+    points=2,
+    section="The true optimum",
+    written=True,
     solution=_both(best_covariance, _best_gain),
     cases=_expansion_cases,
     moral="In the right coordinates, a search over all matrices is a problem in one number.",
@@ -439,6 +456,9 @@ def _wrong(*methods: str) -> list[tuple[str, str]]:
 unnoticed = Matching(
     id="9.6",
     title="Which changes go unnoticed?",
+    name="unnoticed",
+    points=2,
+    section="Metres or centimetres",
     categories=_CHANGES,
     solution=_UNNOTICED,
     moral="A true maximiser has every symmetry of its problem, so symmetry is an easy test of one.",

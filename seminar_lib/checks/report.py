@@ -1,10 +1,10 @@
 """Shows feedback: a coloured box in a notebook, the same words as text anywhere else."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
-from .engine import Outcome
+from .engine import Outcome, Verdict
 
 GREY, BLUE, GREEN, AMBER = "#8A8A8A", "#0072B2", "#009E73", "#E69F00"
 
@@ -19,21 +19,28 @@ LOOKS = {
 
 @dataclass(frozen=True, repr=False)
 class Box:
-    """`message` is the course's text, with `code` in backticks; `table` is shown verbatim."""
+    """`message` and `note` are the course's text, with `code` in backticks. `table` is verbatim."""
 
     heading: str
     message: str
     table: dict[str, str]
     colour: str
+    note: str = ""
+
+    def with_note(self, note: str) -> "Box":
+        return replace(self, note=note)
 
     def __repr__(self) -> str:
-        return "\n".join(filter(None, [f"{self.heading} {self.message}".strip(), self._rows()]))
+        lines = [f"{self.heading} {self.message}".strip(), self._rows(), self.note]
+        return "\n".join(filter(None, lines))
 
     def _repr_html_(self) -> str:
-        message = re.sub("`(.+?)`", r"<code>\1</code>", escape(self.message))
-        rows = f'<pre style="margin: 6px 0 0; background: none">{escape(self._rows())}</pre>'
+        body = f"<b>{escape(self.heading)}</b> {marked_up(self.message)}"
+        if self.table:
+            body += f'<pre style="margin: 6px 0 0; background: none">{escape(self._rows())}</pre>'
+        if self.note:
+            body += f'<div style="margin-top: 6px">{marked_up(self.note)}</div>'
         style = f"border-left: 4px solid {self.colour}; padding: 6px 12px; max-width: 800px"
-        body = f"<b>{escape(self.heading)}</b> {message}{rows if self.table else ''}"
         return f'<div class="seminar-feedback" style="{style}">{body}</div>'
 
     def _rows(self) -> str:
@@ -42,3 +49,14 @@ class Box:
             name.ljust(width) + text.replace("\n", "\n" + " " * width)
             for name, text in self.table.items()
         )
+
+
+def marked_up(text: str) -> str:
+    return re.sub("`(.+?)`", r"<code>\1</code>", escape(text))
+
+
+def verdict_box(exercise: str, verdict: Verdict) -> Box:
+    mark, words, colour = LOOKS[verdict.outcome]
+    if verdict.mistake:
+        words += f" ({verdict.mistake})"
+    return Box(f"{mark} Exercise {exercise}: {words}.", verdict.message, verdict.details, colour)

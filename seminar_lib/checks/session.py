@@ -2,34 +2,51 @@
 
 import os
 from collections import Counter
+from pathlib import Path
+from secrets import randbelow
 from typing import Any
 
 from IPython.display import display
 
-from .catalogue import exercises_of, find
-from .engine import Outcome, Verdict
-from .report import BLUE, GREEN, LOOKS, Box
+from .catalogue import exercises_of, find, sheet_title, sheets
+from .engine import Formula, Outcome, Verdict
+from .report import AMBER, BLUE, GREEN, LOOKS, Box, verdict_box
+from .saved import saved_outcomes
 
 _outcomes: dict[str, Outcome] = {}
 _hints_given: Counter[str] = Counter()
 
 
-def check(exercise: str, answer: Any, *, strict: bool = False) -> Verdict:
+def check(exercise: str, answer: Any, *, strict: bool = False, seed: int | None = None) -> Verdict:
     """Show what is right or wrong with an answer to an exercise such as "1.2".
 
-    With `strict`, as in the solution notebooks, anything but a correct answer raises. So it does
-    under nbgrader, which gives a cell's points unless it raises.
+    A function is tried on fixed inputs, and then on new ones at every call; `seed` repeats those.
+    The result's `inputs` are the arguments on which it went wrong.
+
+    With `strict`, as in the solution notebooks, the seed is fixed, and anything but a correct
+    answer raises. It also raises under nbgrader, which gives a cell's points unless it does.
     """
-    verdict = find(exercise).judge(answer)
+    task, strict = find(exercise), strict or "NBGRADER_EXECUTION" in os.environ
+    if seed is None:
+        seed = 1 if strict else 1 + randbelow(10**6)
+    verdict = task.judge(answer, seed)
     _outcomes[exercise] = verdict.outcome
-    mark, words, colour = LOOKS[verdict.outcome]
-    if verdict.mistake:
-        words += f" ({verdict.mistake})"
-    box = Box(f"{mark} Exercise {exercise}: {words}.", verdict.message, verdict.details, colour)
-    if (strict or "NBGRADER_EXECUTION" in os.environ) and not verdict:
+    box = verdict_box(exercise, verdict)
+    if strict and not verdict:
         raise AssertionError(box)
+    if verdict.outcome is Outcome.MISMATCH and isinstance(task, Formula) and verdict.inputs:
+        box = box.with_note(_how_to_debug(task, answer))
     display(box)
     return verdict
+
+
+def _how_to_debug(task: Formula, answer: Any) -> str:
+    name = getattr(answer, "__name__", "")
+    name = name if name.isidentifier() else task.name or "answer"
+    get = f'inputs = check("{task.id}", {name}).inputs'
+    if task.call:
+        return f"To get this input as a dictionary, run `{get}`."
+    return f"To try this input yourself, run `{get}`, and then `{name}(*inputs.values())`."
 
 
 def hint(exercise: str) -> None:
@@ -39,16 +56,47 @@ def hint(exercise: str) -> None:
     for number, text in enumerate(hints[:count], start=1):
         more = " Run this again for the next hint." if number == count < len(hints) else ""
         display(Box(f"Hint {number} of {len(hints)}.", text + more, {}, BLUE))
+    if not hints:
+        display(Box(f"Exercise {exercise} has no hints.", "", {}, BLUE))
 
 
-def progress(lesson: int) -> None:
-    """Show how the latest check of each of a lesson's exercises ended."""
-    exercises = exercises_of(lesson)
-    outcomes = [_outcomes.get(each.id, Outcome.NOT_ATTEMPTED) for each in exercises]
+def progress(lesson: int | str | None = None) -> None:
+    """Show how each exercise of a lesson stands or, with no argument, the whole course.
+
+    A check counts if it ran in this kernel, or if its verdict is in a saved exercise notebook.
+    """
+    saved, unreadable = saved_outcomes(Path.cwd())
+    outcomes = saved | _outcomes
+    display(_course_box(outcomes) if lesson is None else _sheet_box(str(lesson), outcomes))
+    if unreadable:
+        table = {path.name: "" for path in unreadable}
+        display(Box("These notebooks cannot be read, and are not counted.", "", table, AMBER))
+
+
+def _standing(sheet: str, outcomes: dict[str, Outcome]) -> list[Outcome]:
+    return [outcomes.get(each.id, Outcome.NOT_ATTEMPTED) for each in exercises_of(sheet)]
+
+
+def _sheet_box(sheet: str, outcomes: dict[str, Outcome]) -> Box:
+    standing = _standing(sheet, outcomes)
     table = {
         f"{LOOKS[outcome][0]} {each.id} {each.title}": LOOKS[outcome][1]
-        for each, outcome in zip(exercises, outcomes, strict=True)
+        for each, outcome in zip(exercises_of(sheet), standing, strict=True)
     }
-    solved = outcomes.count(Outcome.CORRECT)
-    heading = f"Lesson {lesson}: {solved} of {len(exercises)} solved."
-    display(Box(heading, "", table, GREEN if solved == len(exercises) else BLUE))
+    solved, total = standing.count(Outcome.CORRECT), len(standing)
+    heading = f"{sheet_title(sheet)}: {solved} of {total} solved."
+    return Box(heading, "", table, GREEN if solved == total else BLUE)
+
+
+def _course_box(outcomes: dict[str, Outcome]) -> Box:
+    standings = {sheet: _standing(sheet, outcomes) for sheet in sheets()}
+    table = {
+        sheet_title(sheet): f"{each.count(Outcome.CORRECT):2} of {len(each):<2}  "
+        + " ".join(LOOKS[outcome][0] for outcome in each)
+        for sheet, each in standings.items()
+    }
+    every = [outcome for each in standings.values() for outcome in each]
+    solved, total = every.count(Outcome.CORRECT), len(every)
+    key = "✓ is correct, ✗ is not right yet, and ○ is not attempted. Save a notebook to count it."
+    heading = f"The course: {solved} of {total} solved."
+    return Box(heading, key, table, GREEN if solved == total else BLUE)

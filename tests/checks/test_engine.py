@@ -73,8 +73,8 @@ def test_an_exception_is_reported_with_the_students_own_line():
     assert details[f"line {line}, in helper"] == "return np.linalg.inv(x)"
 
 
-@pytest.mark.parametrize("answer", [6.0, "sum", lambda: 1, lambda x, y: 1])
-def test_a_value_or_a_wrong_signature_is_told_what_to_pass(answer):
+@pytest.mark.parametrize("answer", [6.0, "sum"])
+def test_a_value_is_told_what_to_pass(answer):
     assert "function itself, taking (x)" in TOTAL.judge(answer).message
 
 

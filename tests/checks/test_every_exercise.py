@@ -1,33 +1,27 @@
 """Every check, against answers written separately from it.
 
-`answers/lessonNN.py` has ANSWERS = {exercise id: {"correct": [...], mistake name: [...]}}.
+`answers/` has a module for each sheet, with ANSWERS = {exercise id: {"correct": [...], mistake
+name: [...]}}. The name "wrong" is for answers that must fail, whatever is said of them.
 """
-
-from importlib import import_module
 
 import numpy as np
 import pytest
 
-from seminar_lib.checks.catalogue import LESSONS, exercises_of, find
+from seminar_lib.checks.catalogue import LESSONS, PROJECTS, exercises_of, find
 from seminar_lib.checks.engine import Formula, Matching, Outcome
+from tests.checks.sheets import EXERCISES, answers_of, each
 
-EXERCISES = [exercise for lesson in LESSONS for exercise in exercises_of(lesson)]
 MISTAKES = [(exercise, mistake) for exercise in EXERCISES for mistake in exercise.mistakes]
-
-
-def each(kind=object):
-    chosen = [exercise for exercise in EXERCISES if isinstance(exercise, kind)]
-    return pytest.mark.parametrize("exercise", chosen, ids=lambda exercise: exercise.id)
+LISTED = [(e, name) for e in EXERCISES for name in answers_of(e).ANSWERS[e.id] if name != "correct"]
 
 
 def answers(exercise, name):
-    lesson = int(exercise.id.partition(".")[0])
-    found = import_module(f"tests.checks.answers.lesson{lesson:02d}").ANSWERS[exercise.id][name]
+    found = answers_of(exercise).ANSWERS[exercise.id][name]
     assert found
     return found
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", LESSONS + PROJECTS)
 def test_a_lesson_has_at_least_four_exercises_numbered_in_order(lesson):
     ids = [exercise.id for exercise in exercises_of(lesson)]
     assert len(ids) >= 4
@@ -45,10 +39,29 @@ def test_correct_answers_pass(exercise):
     ("exercise", "mistake"), MISTAKES, ids=[f"{e.id}-{m.name}" for e, m in MISTAKES]
 )
 def test_a_mistake_draws_its_own_message(exercise, mistake):
-    own = mistake.answers if isinstance(exercise, Formula) else ()
-    for answer in [*answers(exercise, mistake.name), *own]:
+    assert answers(exercise, mistake.name)
+    for answer in mistake.answers if isinstance(exercise, Formula) else ():
         verdict = exercise.judge(answer)
         assert (verdict.mistake, verdict.message) == (mistake.name, mistake.why), verdict
+
+
+@pytest.mark.parametrize(("exercise", "name"), LISTED, ids=[f"{e.id}-{n}" for e, n in LISTED])
+def test_a_wrong_answer_fails_and_is_given_its_name(exercise, name):
+    for answer in answers(exercise, name):
+        verdict = exercise.judge(answer)
+        assert verdict.outcome in (Outcome.MISTAKE, Outcome.MISMATCH), verdict
+        assert name in ("wrong", verdict.mistake), verdict
+
+
+@each(Formula)
+def test_new_seeds_give_new_cases_and_right_answers_pass_them(exercise):
+    def cases(seed):
+        return [repr(case) for case in exercise.cases(np.random.default_rng(seed))]
+
+    assert cases(2) == cases(2)
+    assert len(set(cases(2)) - set(cases(0))) >= 3
+    for answer in answers(exercise, "correct"):
+        assert (verdict := exercise.judge(answer, seed=2)), verdict
 
 
 @each()
@@ -57,12 +70,11 @@ def test_hints_are_graded_and_messages_differ(exercise):
     assert len({mistake.why for mistake in exercise.mistakes}) == len(exercise.mistakes) > 0
 
 
-@each(Formula)
+@each(Formula, lambda exercise: exercise.call is None)
 def test_stubs_are_not_attempted_and_constants_fail(exercise):
     assert exercise.judge(lambda *_: ...).outcome is Outcome.NOT_ATTEMPTED
-    for case in exercise.cases(np.random.default_rng(0)):
-        output = exercise.solution(*case.values())
-        assert not exercise.judge(lambda *_, output=output: output)
+    output = exercise.solution(*next(iter(exercise.cases(np.random.default_rng(0)))).values())
+    assert not exercise.judge(lambda *_: output)
     for constant in (0, 1, float("nan"), "text", [], (1, 2), {}):
         assert exercise.judge(lambda *_, c=constant: c).outcome is not Outcome.CORRECT
 

@@ -2,7 +2,7 @@
 
 from .exercise import Exercise, Mistake, Outcome, Verdict
 from .formula import Case, Formula
-from .questions import Matching, MultipleChoice
+from .questions import Matching, MultipleChoice, option_meant
 
 __all__ = [
     "Case",
@@ -13,4 +13,5 @@ __all__ = [
     "MultipleChoice",
     "Outcome",
     "Verdict",
+    "option_meant",
 ]

@@ -19,13 +19,15 @@ class Verdict:
     """The result of a check; true when the answer is correct.
 
     `mistake` is the name of a recognised mistake. `details` are labelled lines of evidence,
-    and the only place for text that comes from the student.
+    and the only place for text that comes from the student. `inputs` are the arguments on which
+    a function went wrong, by name.
     """
 
     outcome: Outcome
     message: str
     mistake: str | None = None
     details: dict[str, str] = field(default_factory=dict)
+    inputs: dict[str, Any] | None = field(default=None, compare=False, repr=False)
 
     def __bool__(self) -> bool:
         return self.outcome is Outcome.CORRECT
@@ -45,21 +47,31 @@ class Mistake:
     def __init__(self, name: str, why: str, *answers: Any) -> None:
         self.name, self.why, self.answers = name, why, answers
 
-    def verdict(self) -> Verdict:
-        return Verdict(Outcome.MISTAKE, self.why, self.name)
+    def verdict(self, details: dict[str, str] | None = None) -> Verdict:
+        return Verdict(Outcome.MISTAKE, self.why, self.name, details or {})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Exercise(ABC):
-    """`hints` go from a nudge to a plan; `moral` is what a correct answer is told."""
+    """`hints` go from a nudge to a plan; `moral` is what a correct answer is told.
+
+    The rest is for `seminar grade`. `name` is the variable that holds the answer in the notebook,
+    `section` is the heading in the lesson that teaches it, and `written` says that the task also
+    has a proof or an essay, for a person to read.
+    """
 
     id: str
     title: str
-    moral: str
-    hints: Sequence[str]
-    mistakes: Sequence[Mistake]
+    moral: str = ""
+    hints: Sequence[str] = ()
+    mistakes: Sequence[Mistake] = ()
+    name: str = ""
+    points: int = 1
+    section: str = ""
+    written: bool = False
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: Any, seed: int = 1) -> Verdict:
+        """`seed` chooses the new cases of an exercise that generates them."""
         return NOT_ATTEMPTED if answer is ... or answer is None else self._judge(answer)
 
     @abstractmethod

@@ -1,20 +1,23 @@
 """Exercises answered by a function, judged by what it returns on seeded inputs."""
 
 import inspect
-import linecache
-import traceback
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fnmatch import filter as matching
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from . import slips
 from .compare import agree, describe, shape_of
 from .exercise import NOT_ATTEMPTED, Exercise, Outcome, Verdict
+from .trial import Case, Trial, attempt, locate, quietly
+from .watch import Endless
 
-Case = dict[str, Any]
+SECONDS = 4.0  # For one call, which takes a right answer a few milliseconds.
+REFERENCES = "seminar_lib.checks.catalogue.*"  # Where the exercises' own solutions are found.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,80 +25,141 @@ class Formula(Exercise):
     """A function that must agree with `solution`; a `Mistake` lists wrong functions.
 
     `cases(rng)` yields arguments by name, in the function's order, smallest case first.
+    `call(answer, *arguments)` takes the place of a plain call, as for a class to be fitted.
     `measure(output, **arguments)` reduces an output to what is compared, where many outputs are
-    right: a direction up to its length, a sample by its moments. It sees the arguments as the
-    call left them, and `measured` says in words what it returns.
+    right: a direction up to its length, a sample by its moments. `measured` says so in words.
+    `ready_made` has patterns of functions that may not be called, such as "scipy.*.softmax".
+    `patience` multiplies the time allowed for each case after the first, if those are large.
     """
 
     solution: Callable[..., Any]
     cases: Callable[[np.random.Generator], Iterable[Case]]
+    call: Callable[..., Any] | None = None
     measure: Callable[..., Any] | None = None
     measured: str = ""
+    ready_made: Sequence[str] = ()
+    patience: float = 1
     rtol: float = 1e-6
     atol: float = 1e-9
 
-    def _judge(self, answer: Any) -> Verdict:
-        cases = list(self.cases(np.random.default_rng(0)))
-        if not _accepts(answer, cases[0]):
-            message = f"Pass the function itself, taking ({', '.join(cases[0])}); do not call it."
-            return Verdict(Outcome.MISMATCH, message, details={"got": describe(answer)})
-        got = [self._run(answer, case) for case in cases]
-        if all(_is_stub(output) for output in got):
+    def judge(self, answer: Any, seed: int = 1) -> Verdict:
+        # Seed 0 comes first, so that a student sees the same failing input until it is mended.
+        verdict = super().judge(answer)
+        return self._judge(answer, seed) if verdict and seed else verdict
+
+    def _judge(self, answer: Any, seed: int = 0) -> Verdict:
+        cases = list(self.cases(np.random.default_rng(seed)))
+        if (refusal := self._refuse(answer, cases[0])) is not None:
+            return refusal
+        trials = []
+        for number, case in enumerate(cases):
+            seconds = SECONDS * (self.patience if number else 1)
+            try:
+                trials.append(attempt(self._caller(answer), case, seconds))
+            except Endless as stop:
+                return _about(case, slips.ENDLESS.verdict(locate(stop) | _shown(case)))
+        if all(_is_stub(trial.output) for trial in trials):
             return NOT_ATTEMPTED
-        if all(output is None for output in got):
-            return Verdict(
-                Outcome.NOT_ATTEMPTED, "The function returns nothing. Is `return` missing?"
-            )
-        for case, output in zip(cases, got, strict=True):
-            expected = self._run(self.solution, case)
-            if not self._agree(output, expected):
-                named = self._recognise(cases, got)
-                return self._mismatch(answer, case, output, expected) if named is None else named
-        return self._correct()
+        if all(trial.output is None for trial in trials):
+            message = "The function returns nothing. Is `return` missing?"
+            return Verdict(Outcome.NOT_ATTEMPTED, message)
+        if borrowed := self._borrowed(answer, trials):
+            return slips.READY_MADE.verdict({"calls": borrowed[0]})
+        with quietly():
+            return self._compare(cases, trials)
 
-    def _run(self, function: Callable[..., Any], case: Case) -> Any:
-        """What `function` returns on a private copy of the case, or the exception it raises."""
-        case = deepcopy(case)
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-            try:
-                output = function(*case.values())
-            except Exception as error:
-                return error
-            if self.measure is None or output is None or output is ...:
-                return output
-            try:
-                return self.measure(output, **case)
-            except Exception:
-                return _Malformed(output)
-
-    def _agree(self, got: Any, expected: Any) -> bool:
-        return agree(got, expected, self.rtol, self.atol)
-
-    def _recognise(self, cases: list[Case], got: list[Any]) -> Verdict | None:
-        for mistake in self.mistakes:
-            for wrong in mistake.answers:
-                outputs = (self._run(wrong, case) for case in cases)
-                if all(map(self._agree, got, outputs)):
-                    return mistake.verdict()
+    def _refuse(self, answer: Any, case: Case) -> Verdict | None:
+        """Why `answer` cannot even be called."""
+        arguments = f"({', '.join(case)})"
+        if not callable(answer):
+            message = f"Pass the function itself, taking {arguments}; do not call it."
+            if self.call:
+                message = "Pass the function or the class itself; do not call it."
+            return Verdict(Outcome.MISMATCH, message, details={"got": describe(answer)})
+        try:
+            signature = inspect.signature(answer)
+        except ValueError:  # A compiled function may publish no signature.
+            return None
+        try:
+            if self.call is None:
+                signature.bind(*case.values())
+        except TypeError:
+            return slips.ARGUMENTS.verdict({"expected": arguments, "got": str(signature)})
         return None
 
-    def _mismatch(self, answer: Any, case: Case, got: Any, expected: Any) -> Verdict:
-        details = {name: describe(value) for name, value in case.items()}
+    def _borrowed(self, answer: Any, trials: list[Trial]) -> list[str]:
+        """The forbidden functions that were called. The exercise's own answers may call them."""
+        own = [self.solution, *(wrong for mistake in self.mistakes for wrong in mistake.answers)]
+        if any(answer is function for function in own):
+            return []
+        called = sorted(set().union(*(trial.called for trial in trials)))
+        return [name for each in (*self.ready_made, REFERENCES) for name in matching(called, each)]
+
+    def _compare(self, cases: list[Case], trials: list[Trial]) -> Verdict:
+        # Not guarded: if the reference fails, the fault is the exercise's, and must be seen.
+        right = [self._caller(self.solution)(*deepcopy(case).values()) for case in cases]
+        expected = list(map(self._measure, right, cases))
+        for case, trial, value in zip(cases, trials, expected, strict=True):
+            if not self._agrees(trial.output, case, value):
+                verdict = self._diagnose(cases, [each.output for each in trials], right, expected)
+                if verdict is None or verdict.outcome is Outcome.MISMATCH:
+                    verdict = self._mismatch(case, trial, value, verdict)
+                elif not any(verdict.mistake == own.name for own in self.mistakes):
+                    evidence = self._mismatch(case, trial, value, None).details
+                    verdict = replace(verdict, details=verdict.details | evidence)
+                return _about(case, verdict)
+        for case, trial in zip(cases, trials, strict=True):
+            if trial.changed:
+                return _about(case, slips.CHANGED.verdict({"changed": ", ".join(trial.changed)}))
+        return self._correct()
+
+    def _diagnose(
+        self, cases: list[Case], outputs: list[Any], right: list[Any], expected: list[Any]
+    ) -> Verdict | None:
+        """A mistake of this exercise, or else a common slip, that explains every case."""
+        got = list(map(self._measure, outputs, cases))
+        alike = partial(agree, rtol=self.rtol, atol=self.atol, loosely=True)
+        for mistake in self.mistakes:
+            for wrong in map(self._caller, mistake.answers):
+                known = (self._measure(_output(wrong, case), case) for case in cases)
+                if all(map(alike, got, known)):
+                    return mistake.verdict()
+        return slips.find_slip(
+            outputs, right, lambda mended: all(map(self._agrees, mended, cases, expected))
+        )
+
+    def _mismatch(self, case: Case, trial: Trial, expected: Any, part: Verdict | None) -> Verdict:
+        got, details = self._measure(trial.output, case), _shown(case)
         if isinstance(got, Exception):
-            details = _locate(got, answer) | details
-            return Verdict(Outcome.MISMATCH, "Your code raised an error.", details=details)
-        if isinstance(got, _Malformed):
+            message = "Your code raised an error."
+            details = {"error": f"{type(got).__name__}: {got}"[:500]} | locate(got) | details
+        elif isinstance(got, _Malformed):
             message = "The result does not have the form that the task asks for."
-            return Verdict(
-                Outcome.MISMATCH, message, details=details | {"got": describe(got.output)}
-            )
-        message = "This is the smallest input on which the result is wrong."
-        if self.measured:
-            message += f" Compared: {self.measured}."
-        details |= {"expected": describe(expected), "got": describe(got)}
-        if shape_of(got) != shape_of(expected):
-            details["shapes"] = f"expected {shape_of(expected)}\ngot {shape_of(got)}"
+            details["got"] = describe(got.output)
+        else:
+            message = "Here is a small input on which the result is wrong."
+            if part is not None:
+                message = f"{part.message} Here is a small input that shows it."
+            details |= {"compared": self.measured} if self.measured else {}
+            details |= {"expected": describe(expected), "got": describe(got)}
+            if shape_of(got) != shape_of(expected):
+                details["shapes"] = f"expected {shape_of(expected)}\ngot {shape_of(got)}"
+        details |= {"printed": trial.printed[:500].rstrip()} if trial.printed else {}
         return Verdict(Outcome.MISMATCH, message, details=details)
+
+    def _caller(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return partial(self.call, function) if self.call else function
+
+    def _measure(self, output: Any, case: Case) -> Any:
+        if self.measure is None or isinstance(output, Exception):
+            return output
+        try:
+            return self.measure(output, **deepcopy(case))
+        except Exception:
+            return _Malformed(output)
+
+    def _agrees(self, output: Any, case: Case, expected: Any) -> bool:
+        return agree(self._measure(output, case), expected, self.rtol, self.atol)
 
 
 @dataclass(frozen=True)
@@ -105,27 +169,20 @@ class _Malformed:
     output: Any
 
 
-def _accepts(answer: Any, case: Case) -> bool:
-    """Whether `answer` is a function that takes the case's arguments."""
+def _output(function: Callable[..., Any], case: Case) -> Any:
     try:
-        inspect.signature(answer).bind(*case.values())
-    except TypeError:
-        return False
-    except ValueError:  # A compiled function may publish no signature.
-        pass
-    return True
+        return function(*deepcopy(case).values())
+    except Exception as error:
+        return error
 
 
 def _is_stub(output: Any) -> bool:
     return output is ... or isinstance(output, NotImplementedError)
 
 
-def _locate(error: Exception, answer: Any) -> dict[str, str]:
-    """The error, and the last line of the student's own code on the way to it."""
-    details = {"error": f"{type(error).__name__}: {error}"}
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if frame.f_globals is getattr(answer, "__globals__", None):
-            code = frame.f_code
-            source = linecache.getline(code.co_filename, line).strip()
-            return details | {f"line {line}, in {code.co_name}": source}
-    return details
+def _shown(case: Case) -> dict[str, str]:
+    return {name: describe(value) for name, value in case.items()}
+
+
+def _about(case: Case, verdict: Verdict) -> Verdict:
+    return replace(verdict, inputs=deepcopy(case))

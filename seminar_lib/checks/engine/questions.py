@@ -1,19 +1,42 @@
 """Concept questions: pick one option, or put each item in its category."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from .compare import describe
 from .exercise import NOT_ATTEMPTED, Exercise, Outcome, Verdict
+
+# Words that add nothing to the name of an option: "generative model", "complete separation".
+FILLERS = {"approach", "classifier", "function", "method", "model", "option", "separation"}
 
 
 def _plain(text: Any) -> str:
-    """`"(B) "` and `"b"` are the same answer."""
+    """`"(B) "`, `["b"]` and `"b"` are the same answer."""
+    if isinstance(text, list | tuple | set) and len(text) == 1:
+        (text,) = text
     return str(text).strip(" \t\n().").casefold()
 
 
+def _words(text: Any) -> list[str]:
+    """Without hyphens between letters, fillers, and the difference of -ize from -ise."""
+    words = re.split(r"\s+|(?<=[a-z])[-_](?=[a-z])", _plain(text).replace("iz", "is"))
+    return [word for word in words if word not in FILLERS]
+
+
+def option_meant(text: Any, options: Iterable[str]) -> str | None:
+    """The one option that `text` spells, however it is written."""
+    options = list(options)
+    for form in _plain, _words:
+        found = [option for option in options if form(option) == form(text)]
+        if len(found) == 1:
+            return found[0]
+    return None
+
+
 def _unreadable(options: Sequence[str], got: Any, where: str = "got") -> Verdict:
-    details = {"expected one of": ", ".join(map(repr, options)), where: repr(got)}
+    details = {"expected one of": ", ".join(map(repr, options)), where: describe(got)}
     return Verdict(Outcome.MISMATCH, "That is not one of the options.", details=details)
 
 
@@ -26,7 +49,8 @@ class MultipleChoice(Exercise):
     def _judge(self, answer: Any) -> Verdict:
         verdicts = {letter: wrong.verdict() for wrong in self.mistakes for letter in wrong.answers}
         verdicts[self.solution] = self._correct()
-        return verdicts.get(_plain(answer), _unreadable(sorted(verdicts), answer))
+        letter = option_meant(answer, verdicts)
+        return _unreadable(sorted(verdicts), answer) if letter is None else verdicts[letter]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,17 +64,21 @@ class Matching(Exercise):
     solution: Mapping[str, str]
 
     def _judge(self, answer: Any) -> Verdict:
-        given = {_plain(k): v for k, v in answer.items()} if isinstance(answer, Mapping) else {}
-        if set(given) != set(map(_plain, self.solution)):
-            details = {"expected keys": ", ".join(map(repr, self.solution)), "got": repr(answer)}
+        pairs = answer.items() if isinstance(answer, Mapping) else {}.items()
+        given = {option_meant(item, self.solution): category for item, category in pairs}
+        if set(given) != set(self.solution) or len(given) != len(pairs):
+            details = {
+                "expected keys": ", ".join(map(repr, self.solution)),
+                "got": describe(answer),
+            }
             message = "The answer should be a dictionary with the task's keys."
             return Verdict(Outcome.MISMATCH, message, details=details)
-        chosen = {item: given[_plain(item)] for item in self.solution}
+        chosen = {item: given[item] for item in self.solution}
         blank = [item for item, category in chosen.items() if category is ... or category is None]
         if len(blank) == len(chosen):
             return NOT_ATTEMPTED
         for item, category in chosen.items():
-            if item not in blank and _plain(category) != _plain(self.solution[item]):
+            if item not in blank and option_meant(category, self.categories) != self.solution[item]:
                 return self._explain(item, category)
         if blank:
             details = {"still open": ", ".join(blank)}
@@ -58,7 +86,10 @@ class Matching(Exercise):
         return self._correct()
 
     def _explain(self, item: str, category: Any) -> Verdict:
+        meant = option_meant(category, self.categories)
         for mistake in self.mistakes:
-            if (item, _plain(category)) in [(i, _plain(c)) for i, c in mistake.answers]:
-                return Verdict(Outcome.MISTAKE, mistake.why, mistake.name, {item: str(category)})
+            if (item, meant) in mistake.answers:
+                return mistake.verdict({item: str(meant)})
+        if meant is not None:
+            return Verdict(Outcome.MISMATCH, "Think again about this one.", details={item: meant})
         return _unreadable(self.categories, category, f"got, for {item}")

@@ -22,7 +22,7 @@ gradient = gradient_with(lambda y, a: -y / (1 + np.exp(y * a)))
 def stepper(weight=lambda p: p * (1 - p), invert=np.linalg.inv, counted=True):
     def step(w, X, y, counts, t):
         H = X.T @ np.diag(weight(expit(X @ w)) * (counts if counted else 1)) @ X
-        w -= t * invert(H) @ gradient(w, X, y, counts)
+        w = w - t * invert(H) @ gradient(w, X, y, counts)
         return H, w
 
     return step

@@ -1,0 +1,121 @@
+"""Mistakes that can happen in any exercise.
+
+A slip in the result is named only if undoing it makes the answer right on every case.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from seminar_lib.maths.arrays import Array
+
+from .compare import numbers, parts
+from .exercise import Mistake, Outcome, Verdict
+
+Passes = Callable[[list[Any]], bool]  # Whether these outputs, one for each case, are right.
+
+ARGUMENTS = Mistake(
+    "wrong-arguments", "The function does not take the arguments that the task gives it."
+)
+CHANGED = Mistake(
+    "mutates-input",
+    "The result is right, but the function changes an argument, which belongs to its caller. "
+    "`+=`, `-=` and `a[i] = ...` write into an array. Work on a copy.",
+)
+ENDLESS = Mistake(
+    "endless-loop",
+    "The check had to stop this loop, which was still running. Does every pass bring it nearer "
+    "to its end?",
+)
+READY_MADE = Mistake(
+    "ready-made", "This calls a ready-made function, and the task is to write it yourself."
+)
+SIGN = Mistake("wrong-sign", "The size is right, but the sign is always the opposite.")
+FACTOR = Mistake("constant-factor", "The result is always the right one times the same factor.")
+TRANSPOSED = Mistake("transposed", "The numbers are right, but rows and columns are exchanged.")
+AXIS = Mistake("extra-axis", "The numbers are right, but the array has an extra axis of length 1.")
+ROUNDED = Mistake(
+    "rounded",
+    "The result is rounded. Return it in full: look for `round`, `int`, `//`, or an array of "
+    "integers.",
+)
+SWAPPED = Mistake("parts-swapped", "The parts of the result are right, but in the wrong order.")
+
+
+def find_slip(got: list[Any], right: list[Any], passes: Passes) -> Verdict | None:
+    """Explain a function's outputs on all the cases, given the reference's."""
+    if not isinstance(right[0], tuple):
+        return _slip_in_array(got, right, passes)
+    split, size = [parts(output) for output in got], len(right[0])
+    if any(len(output) != size for output in split):
+        return None
+    for order in permutations(range(size)):
+        if passes([tuple(output[i] for i in order) for output in split]):
+            return SWAPPED.verdict()
+    for index in range(size):
+        if (verdict := _slip_in_part(split, right, passes, index)) is not None:
+            return verdict
+    for mistake, details, repair in _repairs(got, right):  # The same slip in every part.
+        if passes([tuple(map(repair, output)) for output in split]):
+            return mistake.verdict(details)
+    return None
+
+
+def _slip_in_part(
+    got: list[list[Any]], right: list[Any], passes: Passes, index: int
+) -> Verdict | None:
+    def passes_with(values: list[Any]) -> bool:
+        pairs = zip(got, values, strict=True)
+        return passes([(*whole[:index], value, *whole[index + 1 :]) for whole, value in pairs])
+
+    own, needed = ([output[index] for output in outputs] for outputs in (got, right))
+    if not passes_with(needed):
+        return None
+    where = f"Only part {index + 1} of the {len(right[0])} in the result is wrong."
+    slip = _slip_in_array(own, needed, passes_with)
+    if slip is None:
+        return Verdict(Outcome.MISMATCH, where)
+    return Verdict(slip.outcome, f"{where} {slip.message}", slip.mistake, slip.details)
+
+
+def _slip_in_array(got: list[Any], right: list[Any], passes: Passes) -> Verdict | None:
+    for mistake, details, repair in _repairs(got, right):
+        if passes([repair(output) for output in got]):
+            return mistake.verdict(details)
+    return ROUNDED.verdict() if _is_rounded(_flat(got), _flat(right)) and passes(right) else None
+
+
+def _repairs(
+    got: list[Any], right: list[Any]
+) -> Iterator[tuple[Mistake, dict[str, str], Callable[[Any], Any]]]:
+    a, b = _flat(got), _flat(right)
+    if a.size != b.size or not a.size:
+        return
+    yield TRANSPOSED, {}, np.transpose
+    yield AXIS, {}, np.squeeze
+    yield SIGN, {}, lambda output: -np.asarray(output, dtype=float)
+    # With one value only, any wrong constant would be some factor away.
+    if len(np.unique(b[np.isfinite(b) & (b != 0)])) > 1:
+        greatest = np.argmax(np.nan_to_num(np.abs(b), posinf=0))
+        factor = a[greatest] / b[greatest]
+        yield FACTOR, {"factor": f"{factor:.4g}"}, lambda output: np.divide(output, factor)
+
+
+def _is_rounded(a: Array, b: Array) -> bool:
+    """Whether `a` is `b` rounded or cut to some decimal place, with enough of it left to tell."""
+    if a.size != b.size or len(np.unique(a)) < 3:
+        return False
+    return any(
+        np.allclose(a, cut(b * 10**digits) / 10**digits, rtol=1e-12, atol=0, equal_nan=True)
+        for digits in range(8)
+        for cut in (np.round, np.floor, np.ceil, np.trunc)
+    )
+
+
+def _flat(outputs: list[Any]) -> Array:
+    """All the numbers of all the outputs in a row; none, if anything else is among them."""
+    arrays = [_flat(list(x)) if isinstance(x, tuple) else numbers(x) for x in outputs]
+    found = [array.ravel() for array in arrays if array is not None and array.size]
+    return np.concatenate(found) if found and len(found) == len(arrays) else np.empty(0)

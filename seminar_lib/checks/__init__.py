@@ -2,7 +2,7 @@
 
 from .catalogue import register
 from .engine import Formula, Matching, Mistake, MultipleChoice
-from .session import check, hint, progress
+from .session import check, hint, progress, solved
 
 __all__ = [
     "Formula",
@@ -13,4 +13,5 @@ __all__ = [
     "hint",
     "progress",
     "register",
+    "solved",
 ]

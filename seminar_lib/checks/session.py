@@ -1,4 +1,4 @@
-"""The three functions that students call, and what they remember until the kernel restarts."""
+"""The functions that students call, and what they remember until the kernel restarts."""
 
 import os
 from collections import Counter
@@ -58,6 +58,14 @@ def hint(exercise: str) -> None:
         display(Box(f"Hint {number} of {len(hints)}.", text + more, {}, BLUE))
     if not hints:
         display(Box(f"Exercise {exercise} has no hints.", "", {}, BLUE))
+
+
+def solved(*exercises: str) -> bool:
+    """Whether these exercises have passed their checks in this kernel; if not, it says so."""
+    waiting = [each for each in exercises if _outcomes.get(find(each).id) is not Outcome.CORRECT]
+    if waiting:
+        print(f"This cell is waiting for a correct answer to: {', '.join(waiting)}.")
+    return not waiting
 
 
 def progress(lesson: int | str | None = None) -> None:

@@ -5,8 +5,6 @@ from matplotlib.figure import Figure
 
 from seminar_lib.data.clouds import two_clouds
 from seminar_lib.maths.arrays import Array
-from seminar_lib.maths.bases import with_constant
-from seminar_lib.maths.losses import zero_one_loss
 
 from .engine import (
     Explorer,
@@ -59,5 +57,6 @@ class FirstLine(Explorer[Array]):
         self.handle.show(*ARROW * w[:2])
 
     def readout(self, w: Array) -> str:
-        errors = zero_one_loss(Y * (with_constant(X) @ w)).sum()
+        # Not `maths.losses`: in a browser, the first explorer would wait for SciPy to download.
+        errors = np.sum(Y * (X @ w[:2] + w[2]) <= 0)
         return f"This line puts {errors:g} of the {len(Y)} points on the wrong side."

@@ -1,0 +1,68 @@
+// Once a notebook is saved, the browser's copy hides the site's for good, though it was only run.
+// So each notebook is stamped with a digest of its cells as published. A copy whose cells still
+// have that digest is replaced by a newer edition. Any other is kept, and the new one goes beside it.
+import { say } from "./words.js";
+
+// JupyterLab sets these by itself, or as the reader folds and scrolls.
+const VIEW = /^(trusted|editable|collapsed|scrolled|jupyter|jp-.*|execution|tags|slideshow)$/;
+
+// FNV-1a. The browser's own digests are not there on a classroom's plain http.
+function digest({ cells }) {
+  const written = cells
+    .map(({ cell_type, source, metadata }) => [
+      cell_type,
+      [source].flat().join(""),
+      Object.entries(metadata).filter(([key]) => !VIEW.test(key)).sort(),
+    ])
+    .filter(([, source]) => source); // Shift+Enter on the last cell adds an empty one.
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(JSON.stringify(written))) {
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  }
+  return hash.toString(16).padStart(16, "0");
+}
+
+function stampPublished(drive) {
+  const get = drive._getServerContents.bind(drive);
+  drive._getServerContents = async (path, options) => {
+    const model = await get(path, options).catch(() => null); // Saved work opens offline too.
+    if (model?.content?.cells) model.content.metadata.seminar_edition = digest(model.content);
+    return model;
+  };
+}
+
+// Hosts let browsers keep files for minutes or days without asking whether they have changed.
+function askForFreshFiles() {
+  const original = window.fetch;
+  window.fetch = (address, options) => {
+    const listed = /\/(files|api\/contents)\//.test(address);
+    return original(address, listed ? { ...options, cache: "no-cache" } : options);
+  };
+}
+
+async function update(drive, path, tell) {
+  const storage = await drive.storage;
+  const published = await drive._getServerContents(path, { content: true });
+  const saved = await storage.getItem(path);
+  const [had, latest] = [saved, published].map((model) => model?.content?.metadata?.seminar_edition);
+  if (!had || !latest || had === latest) return;
+  if (digest(saved.content) === had) {
+    await drive.createCheckpoint(path); // Its outputs can still be had back.
+    return drive.save(path, published);
+  }
+  const beside = path.replace(/\.ipynb$/, `.new-${latest.slice(0, 6)}.ipynb`);
+  const name = beside.split("/").at(-1);
+  const offered = await drive.counters; // The student may have deleted it since.
+  if ((await offered.getItem(beside)) || (await storage.getItem(beside))) return;
+  await storage.setItem(beside, { ...published, name, path: beside });
+  await offered.setItem(beside, 1);
+  tell(say("newerEdition", { name: path }));
+}
+
+export async function keepUpWithEditions(contents, tell) {
+  const drive = contents._defaultDrive;
+  askForFreshFiles();
+  stampPublished(drive);
+  const paths = (await (await drive.storage).keys()).filter((path) => path.endsWith(".ipynb"));
+  await Promise.allSettled(paths.map((path) => update(drive, path, tell)));
+}

@@ -1,0 +1,69 @@
+// Wraps JupyterLite's Pyodide kernel. The other end of the messages to its worker is loader.js.
+import { Queue } from "./queue.js";
+import { say } from "./words.js";
+
+const NAMES = { numpy: "NumPy", scipy: "SciPy", matplotlib: "Matplotlib", sklearn: "scikit-learn" };
+const MINOR = new Set(["PIL", "contourpy", "joblib", "threadpoolctl", "anywidget"]);
+
+function loading(imports) {
+  const major = imports.filter((name) => !MINOR.has(name));
+  const names = (major.length ? major : imports).map((name) => NAMES[name] ?? name);
+  return say("loading", { packages: names.join(", ") });
+}
+
+function firstCode(notebooks, kernel) {
+  const panel = notebooks.find((each) => each.sessionContext.session?.kernel?.id === kernel.id);
+  const cell = [...(panel?.model.cells ?? [])].find(({ type }) => type === "code");
+  return cell?.sharedModel.getSource() ?? "";
+}
+
+function manage(kernel, notebooks, show) {
+  const worker = kernel._worker;
+  let prepared;
+  const queue = new Queue(kernel, {
+    prepare(source) {
+      worker.postMessage({ seminar: { prepare: source } });
+      return new Promise((resolve) => (prepared = resolve));
+    },
+    // Importing a package takes as long as loading it, so the words stay until the cell ends.
+    finished: () => show(),
+    idle() {
+      show();
+      worker.postMessage({ seminar: { idle: true } });
+    },
+  });
+  worker.addEventListener("message", ({ data: { seminar } }) => {
+    if (seminar?.loading) show(loading(seminar.loading));
+    if (seminar?.prepared) prepared();
+    if (seminar?.failed) show(say("notStarted"), true);
+  });
+  show(say("starting"));
+  kernel.ready.then(() => queue.warmUp(firstCode(notebooks, kernel)));
+  kernel.disposed.connect(() => show());
+}
+
+// The kernel takes the name that it has everywhere else, so a downloaded notebook opens there.
+export function adoptKernel(specs, notebooks, showStatus) {
+  const adopt = () => {
+    const [spec, create] = [specs.specs?.kernelspecs.python, specs.factories.get("python")];
+    if (!spec) return;
+    specs._specs.delete("python");
+    specs.register({
+      spec: { ...spec, name: "python3", display_name: "Python 3" },
+      async create(options) {
+        const kernel = await create(options);
+        manage(kernel, notebooks, (...status) => showStatus(kernel, ...status));
+        return kernel;
+      },
+    });
+  };
+  specs.changed.connect(adopt);
+  adopt();
+}
+
+// JupyterLite tells sessions apart by file name, which a lesson shares with its exercises.
+export function separateSessions(sessions) {
+  const client = sessions._sessionAPIClient;
+  const startNew = client.startNew.bind(client);
+  client.startNew = (options) => startNew({ ...options, name: options.path });
+}

@@ -1,0 +1,73 @@
+// JupyterLite's worker takes this file for pyodide.js. It starts the real one with the course in it.
+const STORE = "seminar-bytecode";
+
+async function readJson(address) {
+  const response = await fetch(address, { cache: "no-cache" });
+  return response.json();
+}
+
+// Bytecode only saves time, so a browser that will not store it is no error.
+async function readBytecode(key) {
+  try {
+    const stored = await (await caches.open(STORE)).match(key);
+    return new Uint8Array(await stored.arrayBuffer());
+  } catch {
+    return new Uint8Array();
+  }
+}
+
+async function writeBytecode(key, bytes) {
+  try {
+    if (bytes) await (await caches.open(STORE)).put(key, new Response(bytes));
+  } catch {}
+}
+
+// For each import name, what Pyodide must load.
+function sourcesOf(pyodide, wheels, locate) {
+  const packages = Object.entries(pyodide._api.lockfile_packages);
+  return Object.fromEntries([
+    ...packages.flatMap(([name, { imports }]) => imports.map((each) => [each, [name]])),
+    ...Object.entries(wheels).map(([name, files]) => [name, files.map(locate)]),
+  ]);
+}
+
+// Pyodide reports a failed download, and goes on.
+async function fetchPackages(load, sources) {
+  const errors = [];
+  await load(sources, { messageCallback() {}, errorCallback: (error) => errors.push(error) });
+  return errors;
+}
+
+async function start(here) {
+  const locate = (name) => new URL(name, here).href;
+  const [manifest, words] = await Promise.all(["manifest.json", "words.json"].map(locate).map(readJson));
+  const library = fetch(locate(manifest.library)).then((response) => response.arrayBuffer());
+  const indexURL = locate(manifest.pyodide);
+  importScripts(`${indexURL}pyodide.js`); // It replaces `loadPyodide`.
+  const packages = ["micropip", "ipython", ...manifest.starters.map(locate)];
+  const pyodide = await self.loadPyodide({ indexURL, packages });
+  pyodide.unpackArchive(await library, "zip", { extractDir: pyodide._api.sitepackages });
+  const load = pyodide.loadPackage;
+  const kernel = pyodide.pyimport("seminar_kernel.start").Kernel({
+    words,
+    needs: manifest.needs,
+    sources: sourcesOf(pyodide, manifest.wheels, locate),
+    bytecode: await readBytecode(locate("bytecode")),
+    fetch: (sources) => fetchPackages(load, sources),
+    announce: (loading) => postMessage({ seminar: { loading } }),
+  });
+  // The other end is kernel.js.
+  addEventListener("message", async ({ data: { seminar } }) => {
+    if (seminar?.idle) writeBytecode(locate("bytecode"), kernel.new_bytecode());
+    if (seminar?.prepare === undefined) return;
+    await kernel.prepare(seminar.prepare).catch(() => {}); // The cell will try again, and report.
+    postMessage({ seminar: { prepared: true } });
+  });
+  return pyodide;
+}
+
+self.loadPyodide = ({ indexURL }) =>
+  start(indexURL).catch((error) => {
+    postMessage({ seminar: { failed: true } });
+    throw error;
+  });

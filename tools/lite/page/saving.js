@@ -1,0 +1,26 @@
+// Saves a notebook soon after every change. JupyterLab's autosave would wait two minutes, and it
+// takes what is typed during a save for saved.
+const PAUSE = 400; // milliseconds
+
+export function saveOnChange(context) {
+  const save = context.save.bind(context);
+  let changes = 0;
+  let waiting = null;
+  let last = Promise.resolve();
+
+  // One at a time: a save takes another that is under way for a change from another tab.
+  context.save = () =>
+    (last = last.catch(() => {}).then(async () => {
+      const before = changes;
+      await save();
+      if (changes !== before) context.model.dirty = true; // The browser asks before leaving.
+    }));
+
+  context.model.contentChanged.connect(() => {
+    changes += 1;
+    waiting ??= setTimeout(() => {
+      waiting = null;
+      if (!context.isDisposed) context.save().catch(() => {}); // JupyterLab has shown the error.
+    }, PAUSE);
+  });
+}

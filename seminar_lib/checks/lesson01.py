@@ -1,6 +1,7 @@
 """Checks for lesson 1: three approaches to classification."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -73,14 +74,18 @@ sort_the_methods = Matching(
 )
 
 
+def _draw_priors(rng: np.random.Generator, K: int) -> Array:
+    """K probabilities in twentieths, none of them zero."""
+    return (1 + rng.multinomial(20 - K, rng.dirichlet(np.ones(K)))) / 20
+
+
 def _density_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"densities": np.array([[0.2, 0.6]]), "priors": np.array([0.9, 0.1])}
-    for shape in (2, 2), (3, 3), (5, 3):
-        densities = rng.uniform(0.1, 2, shape).round(1)
-        yield {
-            "densities": densities,
-            "priors": np.array([[0.7, 0.3], [0.5, 0.2, 0.3]][shape[1] - 2]),
-        }
+    for n, K in (2, 2), (3, 2), (3, 3), (1, 4), (5, 3), (2, 6), (12, 5):
+        yield {"densities": rng.uniform(0.1, 3, (n, K)).round(1), "priors": _draw_priors(rng, K)}
+    # A density may be small, or zero where a class has no objects.
+    densities = rng.integers(1, 10, (3, 3)) * (1 - np.eye(3)) / 100
+    yield {"densities": densities, "priors": _draw_priors(rng, 3)}
 
 
 bayes_rule = Formula(
@@ -91,6 +96,7 @@ bayes_rule = Formula(
     section="Generative models: a story of where the data come from",
     solution=lambda densities, priors: gaussians.posterior(np.log(densities), priors),
     cases=_density_cases,
+    ready_made=["seminar_lib.maths.gaussians.posterior"],
     moral="Every generative classifier ends with these two lines.",
     hints=[
         "The numerator of Bayes' rule is the joint density, p(x | k) p(k). Compute that first.",
@@ -120,15 +126,30 @@ bayes_rule = Formula(
 )
 
 
+LARGE = 40_000  # Objects in a sample whose moments are compared.
+MANY = 12  # With so many classes, random counts do not all come close to their expected values.
+
+
+def _draw_model(rng: np.random.Generator, n: int, priors: Array, M: int) -> Case:
+    """The features are strongly correlated, and their variances differ and are at most 1."""
+    loadings = rng.choice([-1, 1], M) * rng.uniform(0.8, 0.9, M)
+    correlation = np.outer(loadings, loadings) + np.diag(1 - loadings**2)
+    deviations = np.linspace(0.6, 1, M)
+    covariance = (correlation * np.outer(deviations, deviations)).round(2)
+    means = rng.uniform(-3, 3, (len(priors), M)).round(1)
+    return {"n": n, "priors": priors, "means": means, "covariance": covariance, "rng": rng}
+
+
 def _model_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for priors, means, covariance in [
-        ([0.8, 0.2], [[-1.0], [2.0]], [[0.25]]),
-        ([0.5, 0.2, 0.3], [[0.0, 1.0], [3.0, -1.0], [-2.0, 2.0]], [[0.5, 0.6], [0.6, 1.2]]),
-    ]:
-        model = {"priors": priors, "means": means, "covariance": covariance}
-        yield (
-            {"n": 40_000} | {name: np.array(value) for name, value in model.items()} | {"rng": rng}
-        )
+    first = {"means": np.array([[-1.0], [2.0]]), "covariance": np.array([[0.25]])}
+    yield _draw_model(rng, 100, np.array([0.8, 0.2]), 1) | first
+    for K, M in (2, 2), (3, 2), (3, 3), (2, 5), (4, 1):
+        yield _draw_model(rng, 100 * int(rng.integers(5, 8)), _draw_priors(rng, K), M)
+    yield _draw_model(rng, 6000, _draw_priors(rng, MANY), 2)
+    # With 8000 objects or more in each class, the tolerance is at least six standard errors of
+    # the difference between two samples. A right answer fails less than once in a million checks.
+    yield _draw_model(rng, LARGE, rng.permutation([0.5, 0.2, 0.3]), 1)
+    yield _draw_model(rng, LARGE, rng.permutation([0.7, 0.3]), 3)
 
 
 def _sample(n: int, priors: Array, means: Array, covariance: Array, rng: Any) -> Any:
@@ -146,12 +167,25 @@ def _sample_uniform(n: int, priors: Array, means: Array, covariance: Array, rng:
     return means[y] + noise @ np.linalg.cholesky(covariance).T, y
 
 
-def _moments(sample: Any, n: int, **_: Any) -> tuple[Any, ...]:
+def _sample_fixed_counts(n: int, priors: Array, means: Array, covariance: Array, rng: Any) -> Any:
+    y = np.repeat(np.arange(len(priors)), np.round(n * priors).astype(int))
+    return means[y] + rng.multivariate_normal(np.zeros(len(covariance)), covariance, n), y
+
+
+def _summary(sample: Any, n: int, priors: Array, means: Array, **_: Any) -> tuple[Any, ...]:
+    """Only what a sample of this size shows beyond doubt."""
     X, y = map(np.asarray, sample)
-    statistics = gaussians.class_statistics(X.reshape(n, X.shape[1]), y)
-    tails = kurtosis(X[y == y.min()], fisher=False) / 3  # 1 for a Gaussian
+    if X.shape != (n, means.shape[1]) or y.shape != (n,):
+        raise ValueError("X or y has the wrong shape.")
+    labels, counts = np.unique(y, return_counts=True)
+    if len(labels) == len(priors) == MANY:
+        return labels, np.abs(counts - n * priors).max() > 2
+    if n < LARGE:
+        return (labels,)
+    statistics = gaussians.class_statistics(X, y)
+    tails = kurtosis(X[y == labels[counts.argmax()]], fisher=False) / 3  # 1 for a Gaussian
     # Shares are estimated far better than moments: in tenths, one tolerance suits them all.
-    return np.unique(y), 10 * statistics.priors, statistics.means, statistics.covariances, tails
+    return labels, 10 * statistics.priors, statistics.means, statistics.covariances, tails
 
 
 sample_lda = Formula(
@@ -162,11 +196,14 @@ sample_lda = Formula(
     section="Generative models: a story of where the data come from",
     solution=_sample,
     cases=_model_cases,
-    measure=_moments,
-    measured="the labels; the classes' shares (in tenths), means and covariances; and the first "
+    measure=_summary,
+    measured="the labels that occur; with many classes, whether their counts are random; in a "
+    "large sample, the classes' shares (in tenths), means and covariances, and the largest "
     "class's kurtosis over a Gaussian's",
+    ready_made=["seminar_lib.maths.gaussians.sample_mixture", "sklearn.mixture.*.sample"],
+    patience=30,  # A loop may draw the objects one at a time.
     rtol=0.05,
-    atol=0.07,
+    atol=0.1,
     moral="First the class, then the point: p(x, y) = p(y) p(x | y), from left to right.",
     hints=[
         "Draw all the labels first. `rng.choice` takes probabilities.",
@@ -187,6 +224,12 @@ sample_lda = Formula(
             "uniform-class-prior",
             "The classes come out equally common. Draw them with the probabilities in `priors`.",
             lambda n, priors, *rest: _sample(n, np.full(len(priors), 1 / len(priors)), *rest),
+        ),
+        Mistake(
+            "counts-not-random",
+            "Every class gets its expected number of objects. In a real sample these counts vary "
+            "by chance, because each object's class is drawn at random.",
+            _sample_fixed_counts,
         ),
         Mistake(
             "noise-not-gaussian",
@@ -211,7 +254,13 @@ sample_lda = Formula(
 
 
 def _moment_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for values in (1.0, 0.2, 3.0, 0.5), (-2.0, -0.4, 1.5, 0.8), (0.7, 0.6, 5.0, -1.1):
+    yield {"mean_x": 1.0, "mean_y": 0.2, "s_xx": 3.0, "s_xy": 0.5}
+    yield {"mean_x": 2.0, "mean_y": 0.0, "s_xx": 4.0, "s_xy": -1.0}
+    for signs in product([1, -1], repeat=3):
+        mean_x, mean_y, correlation = signs * rng.uniform([0.1, 0.1, 0.2], [5, 0.8, 0.9])
+        s_xx = rng.uniform(0.3, 6)
+        s_xy = correlation * np.sqrt(s_xx * (1 - mean_y**2))  # The labels' variance is 1 − ȳ².
+        values = np.round([mean_x, mean_y, s_xx, s_xy], 2).tolist()
         yield dict(zip(["mean_x", "mean_y", "s_xx", "s_xy"], values, strict=True))
 
 

@@ -16,7 +16,8 @@ Weights = tuple[Array, Any]
 
 
 def _prior_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for values in (0.8, 0.5, 0.1), (0.3, 0.2, 0.6), (0.95, 0.7, 0.02):
+    edges = [0.5, 0.2, 0.6], [0.3, 0.7, 0.7], [0.999, 0.001, 0.5], [0.001, 0.5, 0.999]
+    for values in [0.8, 0.5, 0.1], *rng.uniform(0.01, 0.99, (7, 3)).round(2).tolist(), *edges:
         yield dict(zip(["p", "old_prior", "new_prior"], values, strict=True))
 
 
@@ -81,12 +82,22 @@ change_of_prior = Formula(
 )
 
 
+def _draw_prior(rng: np.random.Generator) -> float:
+    return round(rng.uniform(0.05, 0.95), 2)
+
+
 def _gaussian_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for plus, minus, covariance, prior in [
+    models: list[tuple[Any, ...]] = [
         ([3.0], [1.0], [[4.0]], 0.2),
         ([1.0, 2.0], [-2.0, 0.5], [[2.0, 0.6], [0.6, 0.5]], 0.7),
-        ([0.5, -1.0, 2.0], [1.5, 0.0, -1.0], [[3, 1, -0.5], [1, 2, 0.3], [-0.5, 0.3, 1.5]], 0.35),
-    ]:
+        ([1.0, 2.0], [1.0, 2.0], [[2.0, -1.0], [-1.0, 3.0]], 0.4),  # Only the priors differ.
+        ([0.0, -1.0], [2.0, 1.0], [[2.0, -1.0], [-1.0, 3.0]], 0.5),  # Only the means differ.
+    ]
+    for M in 1, 2, 2, 3, 3, 4, 6:
+        root = rng.uniform(-1.5, 1.5, (M, M)).round(1)
+        covariance = root @ root.T + 0.5 * np.eye(M)  # The ridge keeps it far from singular.
+        models.append((*rng.uniform(-3, 3, (2, M)).round(1), covariance, _draw_prior(rng)))
+    for plus, minus, covariance, prior in models:
         arrays = {"mean_plus": plus, "mean_minus": minus, "covariance": covariance}
         yield {name: np.array(value) for name, value in arrays.items()} | {"prior_plus": prior}
 
@@ -115,9 +126,10 @@ lda_weights = Formula(
     title="The weights of LDA",
     name="lda_weights",
     points=3,
-    section="When are the log-odds straight?",
+    section="Why LDA's boundary is straight",
     solution=_lda,
     cases=_gaussian_cases,
+    ready_made=["seminar_lib.maths.gaussians.linear_log_odds"],
     moral="The means and the covariance set the direction; the priors only move the intercept.",
     hints=[
         "Multiply out (x − μ)ᵀΣ⁻¹(x − μ). As Σ⁻¹ is symmetric, the two cross terms are equal.",
@@ -166,7 +178,7 @@ lda_weights = Formula(
 
 
 def _size_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for M, K in (1, 2), (2, 2), (2, 3), (5, 4), (10, 7):
+    for M, K in (1, 2), (2, 2), (2, 3), (1, 5), *rng.integers([3, 2], [40, 12], (7, 2)).tolist():
         yield {"M": M, "K": K}
 
 
@@ -189,7 +201,7 @@ count_parameters = Formula(
     title="Count the parameters",
     name="count_parameters",
     points=2,
-    section="Logistic regression keeps only the line",
+    section="The price of assumptions",
     solution=_counts,
     cases=_size_cases,
     moral="Subtract one from the other: the extra parameters are those of a single Gaussian.",
@@ -247,7 +259,7 @@ marginal = MultipleChoice(
     title="What is assumed about p(x)?",
     name="marginal",
     points=1,
-    section="The price of assumptions",
+    section="Logistic regression keeps only the line",
     written=True,
     solution="c",
     moral="LDA has a model of p(x), so it can learn from p(x), and be misled by it.",
@@ -283,9 +295,12 @@ def _word_cases(rng: np.random.Generator) -> Iterator[Case]:
     for plus, minus, prior in [
         ([0.4], [0.1], 0.25),
         ([0.7, 0.2], [0.5, 0.6], 0.6),
-        ([0.1, 0.9, 0.35], [0.3, 0.4, 0.05], 0.15),
+        ([0.3, 0.999, 0.001], [0.3, 0.5, 0.2], 0.5),  # The first word says nothing.
     ]:
         yield {"in_plus": np.array(plus), "in_minus": np.array(minus), "prior_plus": prior}
+    for M in 1, 2, 3, 3, 4, 6, 12:
+        in_plus, in_minus = rng.uniform(0.02, 0.98, (2, M)).round(2)
+        yield {"in_plus": in_plus, "in_minus": in_minus, "prior_plus": _draw_prior(rng)}
 
 
 def _words(plus: Array, minus: Array, prior: float) -> Weights:

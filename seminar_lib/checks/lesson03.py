@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import logit
 
 from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.losses import logistic_loss, sigmoid
 
 from .engine import Case, Formula, Mistake, MultipleChoice
@@ -18,9 +19,15 @@ def _surface_cases(rng: np.random.Generator) -> Iterator[Case]:
         ([2.0, -3.0], [4.0], 0.5),
         ([3.0, -4.0, 2.0], [-1.0, 2.0], 0.5),
         ([3.0, -4.0, 2.0], [2.0, 0.5], 0.8),
-        ([-0.5, 1.5, 2.0, -1.0], [1.0, -2.0, 0.3], 0.1),
+        ([3.0, -4.0, 2.0], [2.0, 2.0], 0.5),  # On the surface.
+        ([-0.5, 1.0], [1.0], 0.001),
+        ([0.0, -2.0, 0.0, 0.0], [1.0, 3.0, -2.0], 0.999),  # Some of the weights may be zero.
     ]:
         yield {"w": np.array(w), "x": np.array(x), "t": t}
+    for M in 1, 2, 2, 3, 4, 6:
+        weights = rng.choice([-1, 1], M + 1) * rng.uniform(0.1, 3, M + 1).round(1)
+        point, level = rng.uniform(-3, 3, M).round(1), round(rng.uniform(0.05, 0.95), 2)
+        yield {"w": weights, "x": point, "t": level}
 
 
 def _excess(w: Array, x: Array, t: float) -> float:
@@ -91,8 +98,10 @@ separating_surface = Formula(
 
 
 def _likelihood_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for E, gamma in (-3.0, 0.0), (-7.5, 1.0), (-20.0, -2.0):
+    for E, gamma in (-3.0, 0.0), (-7.5, 1.0), (-20.0, -2.0), (-0.2, 0.0):
         yield {"E": E, "gamma": gamma}
+    for low in -12, -6, -3, -1, 0, 2, 5, 9:
+        yield {"E": round(rng.uniform(-60, -0.5), 1), "gamma": round(low + rng.random(), 1)}
 
 
 error_bound = Formula(
@@ -144,14 +153,21 @@ error_bound = Formula(
 
 
 def _sample_cases(rng: np.random.Generator) -> Iterator[Case]:
-    pair = [[2.0, 1.0], [-1.0, 1.0]]
-    for w, X, y in [
-        ([0.5, -0.2], pair, [1, -1]),
-        ([1.0, -2.0, 0.5], np.c_[rng.normal(size=(5, 2)).round(1), np.ones(5)], [1, -1, -1, 1, -1]),
-        ([1000.0, 0.0], pair, [1, 1]),
-        ([1000.0, 0.0], pair, [-1, -1]),
-    ]:
-        yield {"w": np.array(w), "X": np.array(X), "y": np.array(y)}
+    pair = np.array([[2.0, 1.0], [-1.0, 1.0]])
+    yield {"w": np.array([0.5, -0.2]), "X": pair, "y": np.array([1, -1])}
+    yield {"w": np.zeros(2), "X": pair, "y": np.array([1, -1])}
+    for n, M in (1, 2), (3, 2), (5, 2), (4, 5), (20, 3):
+        X, y = with_constant(rng.uniform(-2, 2, (n, M)).round(1)), rng.choice([-1, 1], n)
+        yield {"w": rng.uniform(-1, 1, M + 1).round(1), "X": X, "y": y}
+    # Here ln(1 + e⁻ᵐ) is close to −m or to 0, but not yet close enough to be replaced by them.
+    yield {"w": np.array([5.5, 0.0]), "X": pair, "y": np.array([-1, -1])}
+    for label in 1, -1:
+        yield {"w": np.array([1000.0, 0.0]), "X": pair, "y": np.array([label, label])}
+    for n in 4, 8:
+        # Both classes have huge margins of both signs. The first is just past the overflow.
+        y = np.resize([1, 1, -1, -1], n)
+        margins = np.resize([-1, 1], n) * np.append(720, rng.integers(1000, 5000, n - 1))
+        yield {"w": np.array([1.0, 0.5]), "X": with_constant((y * margins)[:, None]), "y": y}
 
 
 def _total(loss: Callable[[Array], Array]) -> Callable[[Array, Array, Array], float]:
@@ -170,6 +186,10 @@ def _floored(margins: Array, floor: float) -> Array:
     return np.minimum(logistic_loss(margins), -np.log(floor))
 
 
+def _padded(margins: Array, floor: float) -> Array:
+    return -np.log(sigmoid(margins) + floor)
+
+
 def _cross_entropy(w: Array, X: Array, y: Array, loss: Callable[[Array], Array]) -> float:
     """The formula for labels 0 and 1."""
     return np.sum(y * loss(X @ w) + (1 - y) * loss(-X @ w))
@@ -183,6 +203,7 @@ stable_loss = Formula(
     section="From likelihood to loss",
     solution=_total(logistic_loss),
     cases=_sample_cases,
+    ready_made=["seminar_lib.maths.losses.logistic_loss", "sklearn.*.log_loss"],
     moral="Never form a huge number only to take its logarithm.",
     hints=[
         "Try m = −1000 on paper. About how large is ln(1 + e⁻ᵐ), and which step on the way to it "
@@ -227,6 +248,7 @@ stable_loss = Formula(
             "Clipping hides the overflow by changing the answer: beyond the clip, a worse error "
             "costs no more. The true loss goes on growing.",
             *(_total(partial(_floored, floor=10.0**-k)) for k in (*range(7, 17), 300)),
+            *(_total(partial(_padded, floor=10.0**-k)) for k in range(7, 13)),
             *(_total(partial(_floored, floor=np.exp(-k))) for k in (30, 50, 100, 500, 700, 709)),
         ),
     ],
@@ -234,8 +256,12 @@ stable_loss = Formula(
 
 
 def _cost_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for costs in (4.0, 1.0, 0.0), (10.0, 2.0, 1.0), (3.0, 5.0, 0.5):
-        yield dict(zip(["miss", "false_alarm", "fee"], costs, strict=True))
+    costs = [[4.0, 1.0, 0.0], [10.0, 2.0, 1.0], [3.0, 5.0, 0.5], [5.0, 1.0, 4.99]]
+    for share in 0, 0.1, 0.2, 0.4, 0.5, 0.7, 0.9:  # The fee's share of the cost of a miss.
+        miss, false_alarm = rng.uniform([0.5, 0.1], [20, 10]).round(1).tolist()
+        costs.append([miss, false_alarm, round(share * miss, 2)])
+    for values in costs:
+        yield dict(zip(["miss", "false_alarm", "fee"], values, strict=True))
 
 
 def _threshold(miss: float, false_alarm: float, fee: float) -> float:
@@ -263,6 +289,7 @@ cost_threshold = Formula(
             "The costs act the wrong way round. If a miss costs more, we should answer +1 more "
             "often, and so lower the threshold.",
             lambda miss, false_alarm, fee: _threshold(false_alarm, miss, fee),
+            lambda miss, false_alarm, fee: math.log((miss + fee) / (false_alarm - fee)),
             lambda *costs: -_threshold(*costs),
             lambda miss, false_alarm, _: _threshold(false_alarm, miss, 0),
         ),

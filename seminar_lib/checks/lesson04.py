@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.losses import logistic_curvature, logistic_loss, sigmoid
 from seminar_lib.maths.objectives import BinaryObjective
 from seminar_lib.maths.solvers.linalg import weighted_gram
@@ -15,8 +17,10 @@ from .engine import Case, Formula, Mistake, MultipleChoice
 
 
 def _probability_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for p, w in (0.2, 3.0), (0.9, -0.5), (0.35, 1.7):
+    for p, w in (0.2, 3.0), (0.9, -0.5), (0.5, 2.0), (0.3, 0.0):
         yield {"p": p, "w": w}
+    for low, sign in product([0.01, 0.25, 0.51, 0.75], [1, -1]):
+        yield {"p": round(low + rng.uniform(0, 0.24), 2), "w": sign * round(rng.uniform(0.1, 5), 1)}
 
 
 def _derivatives(p: float, w: float) -> tuple[float, float]:
@@ -68,22 +72,32 @@ posterior_derivatives = Formula(
 )
 
 
-def _samples(rng: np.random.Generator) -> Iterator[Case]:
-    for rows, features in (3, 1), (5, 2), (7, 3):
-        X = np.column_stack([rng.normal(0.3, 1.2, (rows, features)).round(1), np.ones(rows)])
-        y = np.resize([-1, 1, 1], rows)
-        yield {"w": rng.uniform(-1, 1, features + 1).round(1), "X": X, "y": y}
+def _first_sample() -> Case:
+    X = with_constant([[1.0], [2.0], [-1.0]])
+    return {"w": np.array([0.5, -0.2]), "X": X, "y": np.array([-1, 1, 1])}
 
 
-def _tables(rng: np.random.Generator) -> Iterator[Case]:
-    for case in _samples(rng):
-        yield case | {"counts": np.resize([2, 1, 3.5, 4], len(case["y"]))}
+def _draw_sample(rng: np.random.Generator, n: int, M: int) -> Case:
+    X = with_constant(rng.uniform(-2, 2, (n, M)).round(1))
+    return {"w": rng.uniform(-1, 1, M + 1).round(1), "X": X, "y": rng.choice([-1, 1], n)}
+
+
+def _first_table() -> Case:
+    return _first_sample() | {"counts": np.array([2.0, 1.0, 3.5])}
+
+
+def _draw_table(rng: np.random.Generator, n: int, M: int) -> Case:
+    return _draw_sample(rng, n, M) | {"counts": rng.uniform(0.3, 4, n).round(1)}
 
 
 def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield from _tables(rng)
-    X = np.array([[1000.0, 1.0], [-1000.0, 1.0]])
-    yield {"w": np.array([1.0, 0.0]), "X": X, "y": np.array([1, 1]), "counts": np.array([2.0, 3.0])}
+    yield _first_table()
+    yield _first_table() | {"w": np.zeros(2), "counts": np.array([2.0, 0.0, 0.5])}
+    for n, M in (1, 1), (2, 1), (3, 2), (5, 2), (2, 4), (7, 3), (20, 5):
+        yield _draw_table(rng, n, M)
+    huge = {"w": np.array([1.0, 0.0]), "X": with_constant([[1000.0], [-1000.0]])}
+    for label in 1, -1:
+        yield huge | {"y": np.array([label, label]), "counts": np.array([2.0, 3.0])}
 
 
 def _gradient(w: Array, X: Array, y: Array, counts: Array) -> Array:
@@ -103,6 +117,7 @@ counted_gradient = Formula(
     section="Which way is down?",
     solution=_gradient,
     cases=_gradient_cases,
+    atol=1e-7,  # An entry may be zero, and finite differences come only this near to it.
     moral="Counts, class weights and costs all enter the same way: they multiply the pulls.",
     hints=[
         "Differentiate one term in its margin, and then the margin in w.",
@@ -151,8 +166,14 @@ counted_gradient = Formula(
 
 
 def _step_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for case, t in zip(_tables(rng), (1.0, 0.5, 0.25), strict=True):
-        yield case | {"t": t}
+    for t in 1.0, 0.5:
+        yield _first_table() | {"t": t}
+    for n, M in (2, 1), (4, 1), (3, 2), (5, 2), (7, 3), (9, 3), (20, 5):
+        table = _draw_table(rng, n, M)
+        # A Hessian that is nearly singular would magnify rounding errors.
+        while np.linalg.cond(BinaryObjective(table["X"], table["y"]).hessian(table["w"])) > 100:
+            table = _draw_table(rng, n, M)
+        yield table | {"t": round(rng.uniform(0.05, 1), 2)}
 
 
 def _stepping(
@@ -219,9 +240,13 @@ damped_step = Formula(
 
 
 def _epoch_cases(rng: np.random.Generator) -> Iterator[Case]:
-    orders = [2, 0, 1], [3, 0, 4, 2, 1], [5, 2, 6, 0, 3, 1, 4]
-    for size, (case, order) in enumerate(zip(_samples(rng), orders, strict=True), start=1):
-        yield case | {"order": order, "size": size, "eta": 0.3}
+    for size in 1, 2:
+        yield _first_sample() | {"order": [2, 0, 1], "size": size, "eta": 0.3}
+    # The last batch is full, shorter, or the only one.
+    for n, size in (1, 1), (4, 2), (5, 2), (4, 4), (3, 5), (6, 1), (8, 3), (12, 4), (23, 5):
+        order, eta = rng.permutation(n).tolist(), round(rng.uniform(0.05, 0.5), 2)
+        sample = _draw_sample(rng, n, int(rng.integers(1, 4)))
+        yield sample | {"order": order, "size": size, "eta": eta}
 
 
 def _epoch(
@@ -294,7 +319,7 @@ two_runs = MultipleChoice(
     title="Two runs, two answers",
     name="diagnosis",
     points=1,
-    section="The race",
+    section="Why units matter",
     solution="c",
     moral="A loss that falls very slowly may still be far from its minimum.",
     hints=[
@@ -324,12 +349,30 @@ two_runs = MultipleChoice(
 )
 
 
+def _draw_search(rng: np.random.Generator, length: float, share: float) -> Case:
+    """A direction that leads clearly downhill, both with the counts and without them."""
+    while True:
+        M = int(rng.integers(1, 4))
+        table, d = _draw_table(rng, 2 * M + 2, M), rng.uniform(-1, 1, M + 1).round(1)
+        uncounted = table | {"counts": np.ones(2 * M + 2)}
+        if max(_gradient(**table) @ d, _gradient(**uncounted) @ d) < -0.5:
+            return {"w": table["w"], "d": length * d} | table | {"share": share}
+
+
 def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
-    tables = list(_tables(rng))
-    for table, share in zip(tables, (0.4, 0.3, 0.1), strict=True):
-        for length in 0.1, 0.7, 3, 11, 10**5:
-            d = -length * _gradient(**table)
-            yield {"w": table["w"], "d": d.round(1)} | table | {"share": share}
+    table = _first_table()
+    for d in [-0.1, 0.1], [-1.0, 1.0], [-4.0, 3.0]:
+        yield {"w": table["w"], "d": np.array(d)} | table | {"share": 0.4}
+    for length, share in zip(
+        [0.1, 1, 2, 3, 5, 10, 20, 50, 100, 1000],
+        [0.1, 0.9, 0.5, 0.3, 0.7, 0.1, 0.0001, 0.4, 0.25, 0.6],
+        strict=True,
+    ):
+        yield _draw_search(rng, length, share)
+    # Stretch d until only the last length, 2⁻³⁰, is accepted.
+    search = _draw_search(rng, 1000, 0.5)
+    search["counts"] = np.ones(len(search["y"]))
+    yield search | {"d": 2**30 * _step_length(**search) * search["d"]}
 
 
 def _step_length(w: Array, d: Array, X: Array, y: Array, counts: Array, share: float) -> float:
@@ -344,10 +387,11 @@ sufficient_fall = Formula(
     title="A sufficient fall",
     name="step_length",
     points=2,
-    section="Newton's cliff",
+    section="The line search",
     written=True,
     solution=_step_length,
     cases=_search_cases,
+    atol=0,  # The shortest lengths differ by less than the usual tolerance.
     moral="With this rule, Newton's method finds the minimum from any start, if there is one.",
     hints=[
         "You need the loss itself as well as its gradient: `np.logaddexp`, and the counts.",

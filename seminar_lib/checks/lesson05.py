@@ -11,8 +11,10 @@ from .engine import Case, Formula, Matching, Mistake, MultipleChoice
 
 
 def _log_odds_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for log_odds in [0.7], [1.2, -0.4], [-0.9, 2.1, 0.3, -1.6]:
+    for log_odds in [0.7], [1.2, -0.4], [0.0, 0.0], [-3.0, -1.0], [12.0, 10.0, -8.0]:
         yield {"log_odds": np.array(log_odds)}
+    for K in 2, 3, 4, 5, 7, 10:
+        yield {"log_odds": rng.uniform(-3, 3, K - 1).round(1)}
 
 
 def _probabilities(log_odds: Array) -> Array:
@@ -88,6 +90,11 @@ def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
         [[-2000, -2000, 1000, 998], [0.4, 1, -2, 0]],
     ]:
         yield {"scores": np.array(scores, dtype=float)}
+    for n, K in (3, 2), (3, 3), (2, 5), (6, 4):
+        # Each row lies at its own level. In the second array, so do the scores within a row.
+        near = rng.uniform(-3, 3, (n, K)).round(1)
+        yield {"scores": near + 1000 * rng.integers(-9, 10, (n, 1))}
+        yield {"scores": near + 4000 * rng.integers(-1, 2, (n, K))}
 
 
 def _softmax_after(
@@ -114,6 +121,7 @@ stable_softmax = Formula(
     section="Softmax: nobody is special",
     solution=softmax,
     cases=_score_cases,
+    ready_made=["*.softmax", "*.log_softmax"],
     moral="The shift that the data cannot determine also makes the computation safe.",
     hints=[
         "What can you do to all the scores of one object without changing its probabilities?",
@@ -157,8 +165,12 @@ stable_softmax = Formula(
 
 
 def _pair_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for w_1, w_2 in ([2.0, 0.5], [-1.0, 1.5]), ([0.3, -1.2, 0.8], [1.1, 0.4, -2.0]):
-        yield {"w_1": np.array(w_1), "w_2": np.array(w_2)}
+    yield {"w_1": np.array([2.0, 0.5]), "w_2": np.array([-1.0, 1.5])}
+    yield {"w_1": np.array([2.0, 0.5]), "w_2": np.array([2.0, 0.5])}
+    yield {"w_1": np.zeros(2), "w_2": np.array([-1.0, 1.5])}
+    for M in 1, 2, 2, 3, 5, 8:
+        w_1, w_2 = rng.uniform(-3, 3, (2, M + 1)).round(2)
+        yield {"w_1": w_1, "w_2": w_2}
 
 
 two_classes = Formula(
@@ -250,8 +262,10 @@ count_the_parameters = MultipleChoice(
 
 
 def _posterior_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for p in [0.8, 0.2], [0.1, 0.6, 0.3], [0.4, 0.05, 0.3, 0.25]:
+    for p in [0.8, 0.2], [0.1, 0.6, 0.3], [0.25] * 4, [0.001, 0.998, 0.001]:
         yield {"p": np.array(p)}
+    for K in 2, 3, 3, 4, 5, 8:
+        yield {"p": (1 + rng.multinomial(100 - K, rng.dirichlet(np.ones(K)))) / 100}
 
 
 curvature = Formula(
@@ -313,7 +327,7 @@ what_survives = Matching(
     title="What may you report?",
     name="report",
     points=1,
-    section="Does the reference class ever matter?",
+    section="Real data: two runs",
     categories=[SAME, CHANGES],
     solution=dict.fromkeys([SIGN, LENGTH, FEATURE], CHANGES)
     | dict.fromkeys([GAP, LOSS, CLASS], SAME),

@@ -10,14 +10,17 @@ from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.separation import detect_separation
 from seminar_lib.maths.solvers.inequalities import linear_programme
 
-from .engine import Case, Formula, Matching, Mistake, MultipleChoice
+from .engine import Case, Formula, Matching, Mistake, MultipleChoice, option_meant
 
 LN2 = float(np.log(2))
 
 
 def _margin_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for margins in [2], [0.5, 3], [0, 1.5], [0, 0], [4, -0.1], [0, 2, 0, 0, 1], [3, 0, -1, 2]:
+    for margins in [2], [0.5, 3], [0, 1.5], [0, 0], [4, -0.1], [1, -1], [1e-6, 0], [2, -1e-6]:
         yield {"margins": np.array(margins, dtype=float)}
+    for signs in [0], [1], [-1], [0, 1], [0, -1], [1, -1], [0, 1, -1]:  # Every mixture of signs.
+        mixed = rng.permutation(np.append(signs, rng.choice(signs, rng.integers(2, 7))))
+        yield {"margins": mixed * rng.uniform(0.1, 5, len(mixed)).round(1)}
 
 
 def _limit(margins: Array, tie: float = LN2) -> float:
@@ -26,6 +29,12 @@ def _limit(margins: Array, tie: float = LN2) -> float:
 
 def _ray(limit: Callable[[Array], float]) -> Callable[[Array], tuple[float, bool]]:
     return lambda margins: (limit(margins), not margins.any())
+
+
+def _with_sign(result: Any, **_: Any) -> tuple[Any, ...]:
+    """The sign keeps +∞, −∞ and NaN apart when a wrong answer is compared with a known one."""
+    limit, reached = result
+    return limit, reached, np.sign(float(np.squeeze(limit)))
 
 
 no_minimiser = Formula(
@@ -37,6 +46,8 @@ no_minimiser = Formula(
     written=True,
     solution=_ray(_limit),
     cases=_margin_cases,
+    measure=_with_sign,
+    measured="the limit, whether it is reached, and the limit's sign",
     moral="Along a separator the loss falls for ever, towards a value that it never takes.",
     hints=[
         "Take one term, ln(1 + exp(−cm)), and treat m > 0, m = 0 and m < 0 separately.",
@@ -51,6 +62,14 @@ no_minimiser = Formula(
             "of a number greater than 1: how low can it go?",
             _ray(lambda m: -np.inf if (m > 0).all() else _limit(m)),
             _ray(lambda m: -np.inf if m.any() else _limit(m)),
+            _ray(lambda m: -np.inf if m.any() and (m >= 0).all() else _limit(m)),
+            _ray(lambda m: _limit(m) - (np.inf if (m > 0).any() else 0)),
+        ),
+        Mistake(
+            "infinity-sign",
+            "The infinite limit has the wrong sign. When a margin is negative, the log-likelihood "
+            "falls without bound, and so the loss grows.",
+            _ray(lambda m: -np.inf if (m < 0).any() else _limit(m)),
         ),
         Mistake(
             "infimum-attained",
@@ -77,6 +96,19 @@ no_minimiser = Formula(
 )
 
 
+def _draw_separable(rng: np.random.Generator, M: int, tied: bool) -> Case:
+    """Classes on the two sides of a hyperplane. Whole numbers keep a tie exact."""
+    normal = np.append(rng.choice([-2, -1, 1, 2], M - 1), 1)
+    scores = np.resize([1, -1], 4 * M) * rng.integers(1, 5, 4 * M)
+    X, y = rng.integers(-4, 5, (4 * M, M)), np.sign(scores)
+    if tied:  # Three objects in a row on the hyperplane; the middle one is of the other class.
+        row = np.outer([-1, 0, 2], np.ones(M))
+        X, y, scores = np.vstack([X, row]), np.append(y, [1, -1, 1]), np.append(scores, [0, 0, 0])
+    X[:, -1] += scores - X @ normal
+    order = rng.permutation(len(y))
+    return {"X": (X + rng.uniform(-9, 9, M).round())[order], "y": rng.choice([-1, 1]) * y[order]}
+
+
 def _sample_cases(rng: np.random.Generator) -> Iterator[Case]:
     samples: list[tuple[Any, list[int]]] = [
         ([[1], [3]], [-1, 1]),
@@ -88,11 +120,15 @@ def _sample_cases(rng: np.random.Generator) -> Iterator[Case]:
         ([[0], [1.01], [1], [3]], [1, 1, -1, -1]),
         ([[1, 0], [2, 0], [3, 0], [4, 0], [2, 1]], [1, -1, 1, -1, -1]),
     ]
-    for X, y in samples:
-        yield {"X": np.array(X, dtype=float), "y": np.array(y)}
-    X = rng.normal(size=(30, 3)).round(2)
-    yield {"X": X, "y": np.where(X @ [1, -2, 0.5] > 0.7, 1, -1)}
-    yield {"X": X, "y": rng.choice([-1, 1], len(X))}
+    for rows, y in samples:
+        yield {"X": np.array(rows, dtype=float), "y": np.array(y)}
+    for M in 2, 3:
+        complete, tied = _draw_separable(rng, M, tied=False), _draw_separable(rng, M, tied=True)
+        shuffled = tied | {"y": rng.permutation(tied["y"])}  # The classes nearly always overlap.
+        for case in complete, tied, shuffled:
+            X = case["X"]
+            # The added feature is linearly dependent on the others.
+            yield case if M == 2 else case | {"X": np.column_stack([X, X[:, 0] - 2 * X[:, 1]])}
 
 
 def _verdict(design: Array, y: Array, signs_fixed: bool = False) -> str:
@@ -112,6 +148,14 @@ def _confusing(swaps: dict[str, str]) -> Callable[[Array, Array], str]:
     return answer
 
 
+def _kind_meant(text: Any, **_: Any) -> Any:
+    """The verdict in its standard spelling. `None` is no verdict: a `return` is missing."""
+    kinds = {kind: kind for kind in ("complete", "quasi-complete", "none")}
+    kinds |= {"quasicomplete": "quasi-complete", "no separation": "none"}
+    meant = option_meant(text, kinds) if isinstance(text, str) else None
+    return text if meant is None else kinds[meant]
+
+
 three_verdicts = Formula(
     id="6.2",
     title="Three verdicts",
@@ -120,6 +164,12 @@ three_verdicts = Formula(
     section="Ask a linear programme",
     solution=lambda X, y: detect_separation(X, y).kind,
     cases=_sample_cases,
+    measure=_kind_meant,
+    ready_made=[
+        "seminar_lib.maths.separation.detect_separation",
+        "seminar_lib.maths.separation.find_separation",
+        "seminar_lib.maths.solvers.inequalities.linear_programme",
+    ],
     moral="Whether the MLE exists is a question of linear inequalities, and needs no fit.",
     hints=[
         "Build the matrix whose rows are yᵢxᵢ, with the constant. The margins are its product "
@@ -253,7 +303,13 @@ rewrite_the_claim = MultipleChoice(
 
 
 def _count_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for counts in (1, 3, 2), (7, 2, 1), (12, 85, 5):
+    for counts in (
+        (1, 3, 2),
+        (7, 2, 1),
+        (4, 4, 9),
+        (5, 1, 30),
+        *rng.integers(1, 99, (7, 3)).tolist(),
+    ):
         yield dict(zip(["ill", "well", "marked"], counts, strict=True))
 
 
@@ -272,6 +328,7 @@ rare_symptom = Formula(
     written=True,
     solution=lambda ill, well, marked: _coin(ill, well),
     cases=_count_cases,
+    atol=1e-6,  # The limit of w₀ may be zero, and a numerical search comes only this near to it.
     moral="The separated objects' loss tends to 0, and the others get an ordinary fit.",
     hints=[
         "Write Q as the loss of the patients without the symptom plus that of the marked ones. "

@@ -14,9 +14,16 @@ from .engine import Case, Formula, Mistake, MultipleChoice
 Three = tuple[float, float, float]
 
 
+def _draw_scale(rng: np.random.Generator) -> float:
+    """From 0.1 to 10, and as often below 1 as above."""
+    return round(10 ** rng.uniform(-1, 1), 2)
+
+
 def _scale_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for s, n_objects in (3.0, 10), (0.4, 25), (1.7, 300):
+    for s, n_objects in (3.0, 10), (0.4, 25), (2.0, 1):
         yield {"s": s, "n_objects": n_objects}
+    for n_objects in rng.integers(2, 1000, 7).tolist():
+        yield {"s": _draw_scale(rng), "n_objects": n_objects}
 
 
 def _conventions(s: float, n_objects: int) -> Three:
@@ -76,15 +83,18 @@ conventions = Formula(
 )
 
 
+def _draw_sample(rng: np.random.Generator, n: int, M: int) -> tuple[Array, Array]:
+    return rng.uniform(-2, 2, (n, M)).round(1), rng.choice([-1, 1], n)
+
+
 def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for labels, features, s in (
-        ([1, -1], 1, 3.0),
-        ([1, -1, 1], 2, 0.4),
-        ([-1, 1, -1, -1, 1], 3, 1.5),
-    ):
-        X = with_constant(rng.uniform(-2, 2, (len(labels), features)).round(1))
-        w = np.array([0.7, -1.2, 0.4, 0.9])[: features + 1]
-        yield {"w": w, "X": X, "y": np.array(labels), "s": s}
+    pair = {"X": with_constant([[2.0], [-1.0]]), "y": np.array([1, -1])}
+    for w, s in ([0.5, -1.0], 3.0), ([0.0, 2.0], 0.5):
+        yield {"w": np.array(w)} | pair | {"s": s}
+    for n, M in (1, 1), (3, 1), (3, 2), (5, 2), (2, 4), (7, 3), (20, 5):
+        X, y = _draw_sample(rng, n, M)
+        weights = rng.uniform(-1.2, 1.2, M + 1).round(1)
+        yield {"w": weights, "X": with_constant(X), "y": y, "s": _draw_scale(rng)}
 
 
 def _gradient(w: Array, X: Array, y: Array, strength: float, free: int | None = -1) -> Array:
@@ -102,6 +112,7 @@ map_gradient = Formula(
     section="From a prior to a penalty",
     solution=lambda w, X, y, s: _gradient(w, X, y, 1 / s**2),
     cases=_gradient_cases,
+    atol=1e-7,  # An entry may be zero, and finite differences come only this near to it.
     moral="The data pull the weights outwards and the prior pulls back. At the mode they balance.",
     hints=[
         "The gradient of a sum is the sum of the gradients. Lesson 4 gives that of the loss.",
@@ -153,12 +164,16 @@ map_gradient = Formula(
 
 def _sample_cases(rng: np.random.Generator) -> Iterator[Case]:
     # The steepest slope has either sign, and belongs to different columns.
-    for X, y in [
+    for rows, labels in [
         ([[2.0], [0.5], [1.0]], [1, 1, -1]),
         ([[1.0, -2.0], [0.5, 3.0], [2.0, -0.4]], [1, -1, 1]),
         ([[3.0, 1.0, 0.2], [-1.0, 2.0, 1.0], [0.6, 0.5, -1.0], [-2.0, 0.0, 0.3]], [1, -1, -1, -1]),
+        ([[1.0, -2.0], [1.0, -2.0]], [1, -1]),  # Zero is a minimum even without a penalty.
     ]:
-        yield {"X": np.array(X), "y": np.array(y)}
+        yield {"X": np.array(rows), "y": np.array(labels)}
+    for n, M in (1, 2), (4, 1), (3, 3), (2, 5), (6, 2), (9, 4), (20, 6):
+        X, y = _draw_sample(rng, n, M)
+        yield {"X": X, "y": y}
 
 
 def _slopes(X: Array, y: Array) -> Array:
@@ -249,8 +264,10 @@ dropped_term = MultipleChoice(
 
 
 def _copy_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for s, k in (3.0, 2), (0.4, 3), (1.5, 7):
+    for s, k in (3.0, 2), (0.4, 3), (1.5, 1):
         yield {"s": s, "k": k}
+    for k in rng.integers(2, 30, 7).tolist():
+        yield {"s": _draw_scale(rng), "k": k}
 
 
 copies = Formula(
@@ -258,7 +275,7 @@ copies = Formula(
     title="Copies of a feature",
     name="single_copy_scales",
     points=2,
-    section="A prior with a corner",
+    section="A ridge on the Hessian",
     solution=lambda s, k: (s * np.sqrt(k), s),
     cases=_copy_cases,
     moral="Sharing a weight between copies lowers the L2 penalty, and leaves L1 as it was.",

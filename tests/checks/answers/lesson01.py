@@ -1,5 +1,8 @@
 import numpy as np
 from scipy.special import ndtr
+from scipy.stats import multivariate_normal
+
+from seminar_lib.maths import gaussians
 
 SORTED = {
     "svm": "Discriminant",
@@ -31,11 +34,33 @@ def sample_by_class(n, priors, means, covariance, rng):
 
 def sampler(noise, uniform=False, seed=None):
     def sample(n, priors, means, covariance, rng):
-        rng = rng if seed is None else np.random.default_rng(seed)
+        rng = rng if seed is None else np.random.default_rng([seed, rng.integers(2**32)])
         y = rng.integers(len(priors), size=n) if uniform else rng.choice(len(priors), n, p=priors)
         return means[y] + noise(rng.normal(size=means[y].shape), covariance), y
 
     return sample
+
+
+def sample_with_scipy(n, priors, means, covariance, rng):
+    y = np.searchsorted(np.cumsum(priors), rng.random(n))
+    noise = multivariate_normal(cov=covariance).rvs(n, random_state=rng)
+    return [means[y] + noise.reshape(n, -1), list(y)]
+
+
+def sample_in_proportion(n, priors, means, covariance, rng):
+    counts = (n * priors).astype(int)
+    counts[-1] = n - counts[:-1].sum()
+    y = rng.permutation(np.repeat(np.arange(len(priors)), counts))
+    return means[y] + symmetric_root(rng.normal(size=means[y].shape), covariance), y
+
+
+def altered(change):
+    return lambda *model: change(*sample_by_class(*model))
+
+
+def unrotated_root(z, covariance):
+    values, vectors = np.linalg.eigh(covariance)
+    return z * values**0.5 @ vectors
 
 
 def symmetric_root(z, covariance):
@@ -50,7 +75,7 @@ def threshold_through_weights(mean_x, mean_y, s_xx, s_xy):
 
 ANSWERS = {
     "1.1": {
-        "correct": [SORTED],
+        "correct": [SORTED, SORTED | {"svm": "discriminant function", "lda": "generative model"}],
         "logreg-is-generative": [SORTED | {"logistic regression": "generative"}],
         "posterior-overlooked": [SORTED | {"probit regression": "discriminant"}],
         "naive-bayes-is-discriminative": [SORTED | {"naive bayes": "discriminative"}],
@@ -59,17 +84,28 @@ ANSWERS = {
         "weights-are-a-density": [SORTED | {"Perceptron": "generative"}],
     },
     "1.2": {
-        "correct": [posterior_by_loops, posterior_in_place],
+        "correct": [posterior_by_loops],
+        "mutates-input": [posterior_in_place],
+        "ready-made": [lambda d, p: gaussians.posterior(np.log(d), p)],
         "prior-dropped": [lambda d, p: (d.T / d.sum(1)).T],
         "not-normalised": [lambda d, p: d @ np.diag(p)],
         "wrong-axis": [
             lambda d, p: d * p / np.sum(d * p, axis=0, keepdims=True),
             lambda d, p: d * p / np.sum(d * p, axis=1),
         ],
+        "wrong": [
+            lambda d, p: d * p / (d * p).max(1)[:, None],
+            lambda d, p: d * p / d.sum(1)[:, None],
+            lambda d, p: posterior_by_loops(np.minimum(d, 1), p),
+        ],
     },
     "1.3": {
-        # Many seeds: the tolerance must not reject a correct sampler by chance.
-        "correct": [sample_by_class, *(sampler(symmetric_root, seed=seed) for seed in range(40))],
+        # Several streams: the tolerance must not reject a correct sampler by chance.
+        "correct": [
+            sample_by_class,
+            sample_with_scipy,
+            *(sampler(symmetric_root, seed=seed) for seed in range(4)),
+        ],
         "variance-as-std": [
             sampler(lambda z, cov: z @ cov),
             sampler(lambda z, cov: z * np.diag(cov)),
@@ -80,6 +116,19 @@ ANSWERS = {
         ],
         "correlation-dropped": [sampler(lambda z, cov: z * np.diag(cov) ** 0.5)],
         "root-transposed": [sampler(lambda z, cov: z @ np.linalg.cholesky(cov))],
+        "counts-not-random": [sample_in_proportion],
+        "ready-made": [
+            lambda n, p, means, cov, rng: gaussians.sample_mixture(n, p, means, [cov] * len(p), rng)
+        ],
+        "parts-swapped": [altered(lambda X, y: (y, X))],
+        "wrong": [
+            altered(lambda X, y: (X, y + 1)),
+            altered(lambda X, y: (X, y[::-1])),
+            altered(lambda X, y: (X[1:], y[1:])),
+            sampler(unrotated_root),
+            sampler(lambda z, cov: z @ np.sqrt(abs(cov))),
+            sampler(lambda z, cov: symmetric_root(z[:1], cov)),
+        ],
     },
     "1.4": {
         "correct": [threshold_through_weights],
@@ -87,6 +136,11 @@ ANSWERS = {
         "sign-flipped": [lambda *moments: -threshold_through_weights(*moments)],
         "equal-classes-assumed": [
             lambda x, y, s_xx, s_xy: threshold_through_weights(x, 0, s_xx, s_xy)
+        ],
+        "wrong": [
+            lambda x, y, s_xx, s_xy: x - y * s_xx / abs(s_xy),
+            lambda x, y, s_xx, s_xy: x - y * s_xx**2 / s_xy,
+            lambda x, y, s_xx, s_xy: (x - y) * s_xx / s_xy,
         ],
     },
 }

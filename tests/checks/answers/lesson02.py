@@ -4,6 +4,8 @@ from math import log
 import numpy as np
 from scipy.stats import bernoulli, multivariate_normal
 
+from seminar_lib.maths.gaussians import linear_log_odds
+
 
 def reweighted(p, old, new):
     """The town's two joint probabilities, up to a common factor."""
@@ -65,6 +67,11 @@ ANSWERS = {
         "priors-ignored": [lambda p, old, new: -log(1 / p - 1)],
         "other-prior-forgotten": [lambda p, old, new: log(p * new / old / (1 - p))],
         "posterior-returned": [lambda *args: reweighted(*args)[0] / sum(reweighted(*args))],
+        "constant-factor": [lambda *args: np.log2(odds(*args))],
+        "wrong": [
+            lambda *args: log(odds(*np.clip(args, 0.01, 0.99))),
+            lambda p, old, new: log(odds(p, old, 0.5)),
+        ],
     },
     "2.2": {
         "correct": [lda_from_densities, textbook_lda()],
@@ -73,6 +80,13 @@ ANSWERS = {
         "half-dropped": [textbook_lda(half=1)],
         "log-prior-dropped": [textbook_lda(priors=lambda p: 0), textbook_lda(priors=log)],
         "sign-flipped": [textbook_lda(half=-0.5), textbook_lda(priors=lambda p: log(1 / p - 1))],
+        "ready-made": [lambda a, b, cov, p: linear_log_odds(np.array([b, a]), cov, [1 - p, p])],
+        "parts-swapped": [lambda *model: textbook_lda()(*model)[::-1]],
+        "wrong": [
+            textbook_lda(invert=lambda cov: np.diag(1 / np.diag(cov))),
+            textbook_lda(invert=lambda cov: np.linalg.inv(abs(cov))),
+            textbook_lda(priors=lambda p: log(p / (1 - p)) / 2),
+        ],
     },
     "2.3": {
         "correct": [counts_by_listing, lambda M, K: (qda(M, K), twin(M, K))],
@@ -86,9 +100,14 @@ ANSWERS = {
         "intercept-forgotten": [lambda M, K: (qda(M, K), (K - 1) * M * (M + 3) / 2)],
         "covariance-shared": [lambda M, K: (K * M + M * (M + 1) / 2 + K - 1, twin(M, K))],
         "polynomial-for-every-class": [lambda M, K: (qda(M, K), twin(M, K + 1))],
+        "parts-swapped": [lambda M, K: (twin(M, K), qda(M, K))],
+        "wrong": [
+            lambda M, K: (qda(M, K), twin(M, 2)),
+            lambda M, K: (K * M * ((M + 3) // 2) + K - 1, twin(M, K)),
+        ],
     },
     "2.4": {
-        "correct": ["(C)"],
+        "correct": ["(C)", ["c"]],
         "lda-marginal-is-one-gaussian": ["a"],
         "lr-assumes-gaussian": ["B"],
         "lda-marginal-is-free": ["d."],
@@ -98,5 +117,13 @@ ANSWERS = {
         "absence-ignored": [lambda a, b, p: (np.log(a) - np.log(b), log(p / (1 - p)))],
         "log-prior-dropped": [lambda a, b, p: words_from_probabilities(a, b, 0.5)],
         "ratio-inverted": [lambda a, b, p: words_from_probabilities(b, a, 1 - p)],
+        "wrong": [
+            lambda a, b, p: words_from_probabilities(a, 1 - a, p),
+            lambda a, b, p: (
+                np.log(a / b * (1 - b) / (1 - a)),
+                np.log((1 - a) / (1 - b)).mean() + log(p / (1 - p)),
+            ),
+            lambda a, b, p: words_from_probabilities(a.clip(0.01, 0.99), b, p),
+        ],
     },
 }

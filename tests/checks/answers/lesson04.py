@@ -43,17 +43,25 @@ def epoch(cut=batches, reduce=np.sum, copy=True, stale=False):
     return run
 
 
-def search(sign=1, last=1):
+def search(sign=1, last=1, factor=2, shortest=0):
     def step_length(w, d, X, y, counts, share):
         def Q(v):
             return np.sum(counts * np.log(1 + np.exp(-y * (X @ v))))
 
         t = 1
         while Q(w + t * d) > Q(w) + sign * share * t * np.dot(gradient(w, X, y, counts), d):
-            t /= 2
-        return t * last
+            t /= factor
+        return max(t, shortest) * last
 
     return step_length
+
+
+def search_by_likelihood(w, d, X, y, counts, share):
+    def E(t):
+        return counts @ np.log(expit(y * (X @ (w + t * d))))
+
+    slope = -d @ gradient(w, X, y, counts)
+    return next(2**-k for k in range(31) if E(2**-k) - E(0) > share * 2**-k * slope)
 
 
 ANSWERS = {
@@ -63,6 +71,11 @@ ANSWERS = {
         "minus-sign": [lambda p, w: (w * p * (p - 1), w * w * p * (p - 1) * (2 * p - 1))],
         "inner-derivative-dropped": [lambda p, w: (p - p * p, p - 3 * p**2 + 2 * p**3)],
         "differentiated-in-p": [lambda p, w: (w * (p - p * p), w - 2 * w * p)],
+        "parts-swapped": [lambda p, w: derivatives_by_exponentials(p, w)[::-1]],
+        "wrong": [
+            lambda p, w: derivatives_by_exponentials(p, abs(w)),
+            lambda p, w: (w * p * (1 - p), w * w * p * (1 - p) * (1 - p)),
+        ],
     },
     "4.2": {
         "correct": [gradient, gradient_with(lambda y, a: expit(a) - (y + 1) / 2)],
@@ -72,6 +85,12 @@ ANSWERS = {
         "counts-ignored": [lambda w, X, y, counts: gradient(w, X, y, np.ones(len(y)))],
         "mean-not-sum": [lambda w, X, y, counts: gradient(w, X, y, counts) / sum(counts)],
         "overflow": [gradient_with(lambda y, a: -y * np.exp(-y * a) / (np.exp(-y * a) + 1))],
+        "wrong": [
+            lambda w, X, y, counts: gradient(w, X, y, counts.astype(int)),
+            lambda w, X, y, counts: gradient(w, X, y, np.maximum(counts, 1)),
+            gradient_with(lambda y, a: expit(a) - y),
+            gradient_with(lambda y, a: -y * expit(-y * np.clip(a, -5, 5))),
+        ],
     },
     "4.3": {
         "correct": [stepper(), stepper(invert=np.linalg.pinv)],
@@ -80,6 +99,12 @@ ANSWERS = {
         "counts-missing-from-hessian": [stepper(counted=False)],
         "uphill": [stepper(invert=lambda H: np.linalg.inv(-H))],
         "damping-ignored": [lambda w, X, y, counts, t: stepper()(w, X, y, counts, 1)],
+        "parts-swapped": [lambda *arguments: stepper()(*arguments)[::-1]],
+        "wrong": [
+            stepper(invert=lambda H: H),
+            stepper(invert=lambda H: np.linalg.inv(H + 0.001 * np.eye(len(H)))),
+            lambda w, X, y, counts, t: stepper()(w, X, y, counts, t * t),
+        ],
     },
     "4.4": {
         "correct": [epoch(), lambda *arguments: list(epoch()(*arguments))],
@@ -91,6 +116,12 @@ ANSWERS = {
             epoch(lambda order, size: [b for b in batches(order, size) if len(b) == size])
         ],
         "mean-not-sum": [epoch(reduce=np.mean)],
+        "wrong": [
+            epoch(lambda order, size: np.array_split(order, -(-len(order) // size))),
+            epoch(lambda order, size: batches(order, size)[::-1]),
+            epoch(lambda order, size: batches(order, size)[:1]),
+            epoch(lambda order, size: [order[i : i + size] for i in range(len(order))]),
+        ],
     },
     "4.5": {
         "correct": ["C"],
@@ -99,10 +130,17 @@ ANSWERS = {
         "minimum-not-unique": ["d."],
     },
     "4.6": {
-        "correct": [search()],
+        "correct": [search(), search_by_likelihood],
         "any-fall-accepted": [search(sign=0)],
         "counts-ignored": [lambda w, d, X, y, n, share: search()(w, d, X, y, n / n, share)],
         "promise-sign": [search(sign=-1)],
         "halved-once-too-often": [search(last=0.5)],
+        "wrong": [
+            search(factor=4),
+            search(shortest=2**-29),
+            lambda w, d, X, y, n, share: search()(w, d, X, y, n, 1 - share),
+            lambda w, d, X, y, n, share: search()(w, d, X, y, n, min(share, 0.5)),
+            lambda w, d, *rest: search()(w, d / 2, *rest) / 2,
+        ],
     },
 }

@@ -2,6 +2,9 @@ import math
 
 import numpy as np
 from scipy import special
+from sklearn.utils import extmath
+
+from seminar_lib.maths import losses
 
 
 def by_the_seminar(log_odds, one=1, sign=1):
@@ -26,6 +29,15 @@ def by_pairwise_differences(scores):
 def without_keepdims(scores):
     terms = np.exp(scores - np.max(scores, axis=1))
     return terms / np.sum(terms, axis=1)
+
+
+def over(axis):
+    return lambda a: np.exp(a - special.logsumexp(a, axis=axis, keepdims=True))
+
+
+def shifted_in_place(scores):
+    scores -= scores.max(axis=1)[:, None]
+    return over(1)(scores)
 
 
 def entries(on, off):
@@ -54,6 +66,11 @@ ANSWERS = {
             lambda a: np.exp(a) / (1 + np.exp(a).sum()),
             lambda a: special.softmax([0, *a]),
         ],
+        "wrong": [
+            lambda a: by_the_seminar(sorted(a)),
+            lambda a: by_the_seminar(a - max(a)),
+            lambda a: by_the_seminar(np.log(abs(a) + 1)),
+        ],
     },
     "5.2": {
         "correct": [
@@ -62,9 +79,23 @@ ANSWERS = {
             lambda a: np.exp(a - special.logsumexp(a, axis=1)[:, None]),
         ],
         "overflow": [row_by_row(lambda _: 0)],
-        "wrong-axis": [lambda a: special.softmax(a, axis=0), special.softmax, without_keepdims],
+        "wrong-axis": [over(0), over(None), without_keepdims],
         "global-max": [lambda a: row_by_row(lambda _: a.max())(a)],
         "shift-too-small": [row_by_row(np.mean), row_by_row(min)],
+        "ready-made": [
+            lambda a: special.softmax(a, axis=1),
+            lambda a: np.exp(special.log_softmax(a, axis=1)),
+            extmath.softmax,
+            lambda a: losses.softmax(a),
+            lambda a: np.exp(losses.log_softmax(a)),
+        ],
+        "mutates-input": [shifted_in_place],
+        "wrong": [
+            lambda a: over(1)(a.clip(-700, 700)),
+            lambda a: over(1)(a / abs(a).max()),
+            row_by_row(lambda a: abs(a).max()),
+            row_by_row(lambda a: max(*a, 0)),
+        ],
     },
     "5.3": {
         "correct": [lambda u, v: [-(b - a) for a, b in zip(u, v, strict=True)]],
@@ -72,6 +103,11 @@ ANSWERS = {
         "reference-sign": [lambda u, v: -(u - v)],
         "second-vector-ignored": [lambda u, v: list(u)],
         "halved": [lambda u, v: u - (u + v) / 2],
+        "wrong": [
+            lambda u, v: abs(u - v),
+            lambda u, v: (u - v)[:-1],
+            lambda u, v: (u - v) / np.linalg.norm(u - v),
+        ],
     },
     "5.4": {
         "correct": ["B", "(b)"],
@@ -91,6 +127,11 @@ ANSWERS = {
         "diagonal-case-missed": [entries(lambda a: -a * a, lambda a, b: -a * b)],
         "likelihood-not-loss": [entries(lambda a: a * (a - 1), lambda a, b: a * b)],
         "coupling-sign": [entries(lambda a: a * (1 - a), lambda a, b: a * b)],
+        "wrong": [
+            lambda p: np.diag(p) - p * p,
+            lambda p: np.eye(len(p)) - np.outer(p, p),
+            lambda p: np.outer(p, 1 - p),
+        ],
     },
     "5.6": {
         "correct": [REPORT],

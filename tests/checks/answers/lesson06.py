@@ -1,12 +1,14 @@
-from math import inf, log
+from math import inf, log, nan
 
 import numpy as np
 from scipy.optimize import linprog, minimize_scalar
 
+from seminar_lib.maths.separation import detect_separation
 
-def ray(positive=0.0, tie=1.0, reached=lambda margins: set(margins) == {0}):
+
+def ray(positive=0.0, tie=1.0, negative=inf, reached=lambda margins: set(margins) == {0}):
     def answer(margins):
-        terms = [positive if m > 0 else tie * log(2) if m == 0 else inf for m in margins]
+        terms = [positive if m > 0 else tie * log(2) if m == 0 else negative for m in margins]
         return [sum(terms), reached(margins)]
 
     return answer
@@ -32,6 +34,17 @@ def in_a_box(X, y):
     return "complete" if least.fun < -1e-7 else "quasi-complete" if total.fun < -1e-7 else "none"
 
 
+def spelled(complete, tie, none):
+    words = {"complete": complete, "quasi-complete": tie, "none": none}
+    return lambda X, y: words[in_a_box(X, y)]
+
+
+def by_duplicates(X, y):
+    """Finds a tie only where one object has both labels."""
+    kind, shared = in_a_box(X, y), set(map(tuple, X[y > 0])) & set(map(tuple, X[y < 0]))
+    return "none" if kind == "quasi-complete" and not shared else kind
+
+
 def by_search(ill, well, marked):
     best = minimize_scalar(lambda w: ill * np.logaddexp(0, -w) + well * np.logaddexp(0, w))
     return best.x, best.fun
@@ -50,17 +63,39 @@ ANSWERS = {
         "infimum-attained": [ray(reached=lambda margins: min(margins) >= 0)],
         "ties-cost-nothing": [ray(tie=0)],
         "constant-ray-overlooked": [ray(reached=lambda margins: False)],
+        "infinity-sign": [ray(negative=-inf)],
+        "wrong": [
+            ray(negative=nan),
+            ray(negative=1e308),
+            ray(positive=inf),
+            ray(reached=lambda margins: sum(margins) == 0),
+            ray(reached=lambda margins: max(margins) == 0),
+            lambda m: (np.logaddexp(0, -1e6 * m).sum() if min(m) >= 0 else inf, not m.any()),
+        ],
     },
     "6.2": {
-        "correct": [two_programmes(), in_a_box],
+        "correct": [
+            two_programmes(),
+            in_a_box,
+            spelled("Complete", "quasi complete", "None"),
+            spelled("complete separation", "Quasicomplete", "no separation"),
+        ],
         "zero-vector-accepted": [two_programmes(total=0)],
         "intercept-forgotten": [two_programmes(constant=False)],
         "quasi-missed": [two_programmes(tie="none")],
         "tie-called-complete": [two_programmes(tie="complete")],
         "weights-non-negative": [two_programmes(bounds=(0, None))],
+        "ready-made": [lambda X, y: detect_separation(X, y).kind],
+        "wrong": [
+            spelled("complete", "quasi-complete", None),
+            spelled("quasi-complete", "complete", "none"),
+            two_programmes(bounds=(-1, 1)),
+            by_duplicates,
+            lambda X, y: in_a_box(X[:, :2], y),
+        ],
     },
     "6.3": {
-        "correct": [RESULTS],
+        "correct": [RESULTS, RESULTS | {"a": "penalized", "e": "Penalized"}],
         "default-penalty-overlooked": [RESULTS | {"a": "stopped"}, RESULTS | {"e": "mle"}],
         "tolerance-is-convergence": [RESULTS | {"b": "mle"}],
         "large-means-separated": [RESULTS | {"c": "stopped"}],
@@ -80,5 +115,10 @@ ANSWERS = {
         "ties-cost-ln-2": [lambda ill, well, marked: (0.0, log(2 ** (ill + well)))],
         "marked-pull-the-intercept": [lambda ill, well, marked: by_formula(ill + marked, well, 0)],
         "likelihood-not-loss": [lambda *counts: np.multiply(by_formula(*counts), [1, -1])],
+        "parts-swapped": [lambda *counts: by_formula(*counts)[::-1]],
+        "wrong": [
+            lambda ill, well, marked: by_formula(well, ill, marked),
+            lambda ill, well, marked: np.divide(by_formula(ill, well, 0), [1, ill + well]),
+        ],
     },
 }

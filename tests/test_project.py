@@ -15,6 +15,7 @@ CONDA_NAMES = {"matplotlib-base": "matplotlib", "playwright-python": "playwright
 OURS = ("maths", "models", "data", "comparison", "experiments")
 DRAWING = ("matplotlib", "contourpy", "PIL")
 WIDGETS = ("IPython", "ipywidgets", "anywidget", "traitlets")
+GRADING = ("nbclient", "jupyter_client", "jupyter_core", "jinja2", "joblib", "tqdm")
 MAY_IMPORT = {
     "maths": {"numpy", "scipy"},
     "data": {"numpy", "scipy", "sklearn", "pandas", "openpyxl", "chardet", "pooch"},
@@ -23,7 +24,7 @@ MAY_IMPORT = {
     "comparison": {*OURS, "numpy", "scipy", "sklearn", "pandas", "joblib", "threadpoolctl", "tqdm"},
     "checks": {*OURS, "numpy", "scipy", "sklearn", "pandas", "IPython"},
     "explorers": {*OURS, "numpy", "scipy", "sklearn", "pandas", *DRAWING, *WIDGETS},
-    "app": {*OURS, "explorers", "checks", "jupyterlab", "nbformat", "voila"},
+    "app": {*OURS, "explorers", "checks", "jupyterlab", "nbformat", "voila", *GRADING},
 }
 
 

@@ -10,6 +10,7 @@ HERE = Path(__file__).parent
 LESSONS = sorted(int(path.stem[-2:]) for path in HERE.glob("lesson[0-9][0-9]*"))
 PROJECTS = sorted(f"P{path.stem[-1]}" for path in HERE.glob("project[0-9]*"))
 _MODULES = {str(n): f"lesson{n:02d}" for n in LESSONS} | {p: f"project{p[1]}" for p in PROJECTS}
+FOLLOWS = {"P1": 5, "P2": 7, "P3": 9}  # The lesson after which each project is set.
 ID = r"[^\W_][\w-]*\.\w+"
 
 _registered: dict[str, dict[str, Exercise]] = {}
@@ -42,6 +43,20 @@ def sheet_title(sheet: str) -> str:
     if sheet in PROJECTS:
         return f"Project {sheet[1:]}"
     return f"Lesson {sheet}" if sheet in _MODULES else f"Sheet {sheet}"
+
+
+def is_registered(exercise: str) -> bool:
+    return sheet_of(exercise) in _registered
+
+
+def taught_in(exercise: Exercise) -> str:
+    """The lesson and its section. A section such as "4: The race" names a lesson of its own."""
+    sheet = sheet_of(exercise.id)
+    if found := re.fullmatch(r"(\d+): (.+)", exercise.section):
+        return f"Lesson {found[1]}, “{found[2]}”"
+    if sheet in _MODULES:
+        return f"Lesson {FOLLOWS.get(sheet, sheet)}, “{exercise.section}”"
+    return exercise.section
 
 
 def exercises_of(lesson: int | str) -> list[Exercise]:

@@ -31,24 +31,26 @@ class Box:
         return replace(self, note=note)
 
     def __repr__(self) -> str:
-        lines = [f"{self.heading} {self.message}".strip(), self._rows(), self.note]
+        lines = [f"{self.heading} {self.message}".strip(), aligned(self.table), self.note]
         return "\n".join(filter(None, lines))
 
     def _repr_html_(self) -> str:
         body = f"<b>{escape(self.heading)}</b> {marked_up(self.message)}"
         if self.table:
-            body += f'<pre style="margin: 6px 0 0; background: none">{escape(self._rows())}</pre>'
+            rows = escape(aligned(self.table))
+            body += f'<pre style="margin: 6px 0 0; background: none">{rows}</pre>'
         if self.note:
             body += f'<div style="margin-top: 6px">{marked_up(self.note)}</div>'
         style = f"border-left: 4px solid {self.colour}; padding: 6px 12px; max-width: 800px"
         return f'<div class="seminar-feedback" style="{style}">{body}</div>'
 
-    def _rows(self) -> str:
-        width = max(map(len, self.table), default=0) + 2
-        return "\n".join(
-            name.ljust(width) + text.replace("\n", "\n" + " " * width)
-            for name, text in self.table.items()
-        )
+
+def aligned(table: dict[str, str]) -> str:
+    width = max(map(len, table), default=0) + 2
+    rows = (
+        name.ljust(width) + text.replace("\n", "\n" + " " * width) for name, text in table.items()
+    )
+    return "\n".join(rows)
 
 
 def marked_up(text: str) -> str:

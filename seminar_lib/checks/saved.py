@@ -16,9 +16,10 @@ SHOWN = ("notebooks", "solutions")  # Their verdicts are the course's, not the s
 def saved_outcomes(folder: Path) -> tuple[dict[str, Outcome], list[Path]]:
     """The outcome of each exercise that was tried, and the notebooks that cannot be read.
 
-    It looks in `folder`, and in `exercises` within it or beside it. The latest file decides.
+    It looks in `folder`, and in the nearest folder `exercises`. The file saved last decides.
     """
-    places = {folder, folder / "exercises", folder.parent / "exercises"}
+    nearby = (each / "exercises" for each in [folder, *folder.parents[:2]])
+    places = {folder, next(filter(Path.is_dir, nearby), folder)}
     places -= {folder} if folder.name in SHOWN else set()
     paths = [path for place in places for path in place.glob("[!.]*.ipynb") if path.is_file()]
     outcomes: dict[str, Outcome] = {}

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from seminar_lib import check, hint, progress
 from seminar_lib.checks import session
-from seminar_lib.checks.engine import Formula, Mistake, MultipleChoice, Outcome
+from seminar_lib.checks.engine import Formula, Mistake, MultipleChoice, Outcome, option_meant
 from seminar_lib.checks.engine.compare import agree
 from seminar_lib.checks.report import Box
 
@@ -23,7 +24,8 @@ LETTER = MultipleChoice(solution="b", mistakes=[Mistake("first", "Not the first.
 
 
 @pytest.fixture(autouse=True)
-def new_session():
+def new_session(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     session._outcomes.clear()
     session._hints_given.clear()
 
@@ -58,6 +60,63 @@ def test_a_mismatch_shows_the_smallest_failing_input():
 
 def test_a_wrong_shape_is_pointed_out():
     assert TOTAL.judge(np.cumsum).details["shapes"] == "expected a number\ngot shape (2,)"
+
+
+def test_the_failing_input_comes_as_objects_and_the_box_says_how(capsys):
+    def threshold(mean_x, mean_y, s_xx, s_xy):
+        print("the slope is", s_xy / s_xx)
+        return mean_x - mean_y
+
+    verdict = check("1.4", threshold)
+    shown = capsys.readouterr().out
+    assert shown.count("the slope is") == 1  # on that input, and not on every case
+    assert 'inputs = check("1.4", threshold).inputs' in shown
+    assert float(verdict.details["got"]) == pytest.approx(threshold(**verdict.inputs))
+    assert isinstance(TOTAL.judge(np.mean).inputs["x"], np.ndarray)
+    assert TOTAL.judge(np.sum).inputs is None
+
+
+def test_a_table_of_the_cases_that_were_seen_does_not_pass():
+    solution, table = session.find("10.2").solution, {}
+    for _ in range(500):
+        verdict = check("10.2", lambda n, k: table[n, k], seed=5)
+        if verdict:
+            break
+        table[tuple(verdict.inputs.values())] = solution(*verdict.inputs.values())
+    assert verdict and not check("10.2", lambda n, k: table[n, k], seed=6)
+    assert not check("10.2", lambda n, k: table[n, k])
+
+
+@pytest.mark.parametrize("got", [math.inf, -math.inf, math.nan, 1e300])
+@pytest.mark.parametrize("expected", [math.inf, -math.inf, math.nan])
+def test_each_value_that_is_not_finite_is_a_value_of_its_own(got, expected):
+    assert agree((got, 1), (expected, 1), 1e-6, 1e-9) == (str(got) == str(expected))
+
+
+def test_a_reference_that_fails_is_an_error_and_never_a_tick():
+    broken = replace(TOTAL, solution=lambda x: x[99])
+    with pytest.raises(IndexError):
+        broken.judge(lambda x: x[98])
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "meant"),
+    [
+        ("Penalized", ["mle", "penalised"], "penalised"),
+        ("discriminant function", ["discriminant", "discriminative"], "discriminant"),
+        ("Quasi complete separation", ["complete", "quasi-complete"], "quasi-complete"),
+        ("may_change", ["same", "may change"], "may change"),
+        (["c"], "abc", "c"),
+        ("option B", "abc", "b"),
+        ("method", ["method", "function"], "method"),
+        ("model", ["method", "function"], None),
+        ("1", ["-1", "0"], None),
+        ("not the same", ["same", "may change"], None),
+        ("bc", "abc", None),
+    ],
+)
+def test_an_option_is_known_however_it_is_spelt(text, options, meant):
+    assert option_meant(text, options) == meant
 
 
 def test_an_exception_is_reported_with_the_students_own_line():

@@ -67,6 +67,7 @@ def test_solved_untouched_mistaken_and_edited_notebooks_get_their_marks(tmp_path
     for student, notebook in handed_in.items():
         write(notebook, tmp_path / "submitted" / student / "week1" / NAME)
     nbgrader(tmp_path, "autograde", "week1")
+    nbgrader(tmp_path, "generate_feedback", "week1", "--student", "mistaken")
     nbgrader(tmp_path, "export")
 
     with (tmp_path / "grades.csv").open(newline="") as file:
@@ -76,3 +77,5 @@ def test_solved_untouched_mistaken_and_edited_notebooks_get_their_marks(tmp_path
     graded = nbformat.read(tmp_path / "autograded/mistaken/week1" / NAME, as_version=4)
     (lost,) = [out for cell in graded.cells for out in cell.get("outputs", []) if "evalue" in out]
     assert "Exercise 1.3: a known mistake (root-transposed)" in lost.evalue
+    (page,) = tmp_path.glob("feedback/mistaken/week1/*.html")
+    assert "root-transposed" in page.read_text(encoding="utf-8")

@@ -57,10 +57,11 @@ def find_slip(got: list[Any], right: list[Any], passes: Passes) -> Verdict | Non
     for index in range(size):
         if (verdict := _slip_in_part(split, right, passes, index)) is not None:
             return verdict
-    for mistake, details, repair in _repairs(got, right):  # The same slip in every part.
-        if passes([tuple(map(repair, output)) for output in split]):
+    wholes = list(map(tuple, split))
+    for mistake, details, repair in _repairs(wholes, right):  # The same slip in every part.
+        if passes([tuple(map(repair, output)) for output in wholes]):
             return mistake.verdict(details)
-    return None
+    return ROUNDED.verdict() if _is_rounded(_flat(wholes), _flat(right)) else None
 
 
 def _slip_in_part(
@@ -84,7 +85,7 @@ def _slip_in_array(got: list[Any], right: list[Any], passes: Passes) -> Verdict 
     for mistake, details, repair in _repairs(got, right):
         if passes([repair(output) for output in got]):
             return mistake.verdict(details)
-    return ROUNDED.verdict() if _is_rounded(_flat(got), _flat(right)) and passes(right) else None
+    return ROUNDED.verdict() if _is_rounded(_flat(got), _flat(right)) else None
 
 
 def _repairs(

@@ -1,0 +1,66 @@
+"""The part of the grader that lives in a student's kernel: it keeps and judges the answers."""
+
+import json
+import runpy
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+MAX_GIGABYTES = 4
+
+_answers: dict[str, Any] = {}
+
+
+def start(names: list[str], modules: list[str]) -> None:
+    """Before the first cell. `names` are those of the answers, and `modules` the lecturer's."""
+    shell = import_module("IPython").get_ipython()
+    shell.events.register("post_run_cell", lambda _: _remember(shell.user_ns, names))
+    shell.ask_exit = lambda: None  # `exit()` would stop the kernel during some later cell.
+    sys.path += [str(Path(module).parent) for module in modules]
+    with suppress(ImportError, ValueError):  # Windows has no such limit, and macOS may refuse it.
+        resource = import_module("resource")
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_GIGABYTES * 2**30,) * 2)
+
+
+def _remember(variables: dict[str, Any], names: list[str]) -> None:
+    """The last definition counts, but `gradient = gradient(w, X, y)` does not lose the function."""
+
+    def is_answer(value: Any) -> bool:
+        return callable(value) or isinstance(value, str | Mapping)
+
+    for name in variables.keys() & set(names):
+        if is_answer(variables[name]) or not is_answer(_answers.get(name)):
+            _answers[name] = variables[name]
+
+
+@cache
+def _own_checks(*modules: str) -> Any:
+    """The checks, imported anew: the notebook may have changed those that it imported."""
+    for name in [name for name in sys.modules if name.startswith("seminar_lib.checks")]:
+        del sys.modules[name]
+    for module in modules:
+        runpy.run_path(module)
+    return import_module("seminar_lib.checks.catalogue"), import_module("seminar_lib.checks.engine")
+
+
+def judge(exercise: str, names: list[str], seed: int, modules: list[str], file: str) -> None:
+    """Write the verdict to `file`, as JSON."""
+    catalogue, engine = _own_checks(*modules)
+    task, verdicts = catalogue.find(exercise), []
+    for name in names:
+        answer = _answers.get(name) if name.isidentifier() else name.strip("\"'")
+        verdicts.append(task.judge(answer, seed))
+    tried = [each for each in verdicts if each.outcome != engine.Outcome.NOT_ATTEMPTED]
+    # A right function counts under either name. Two letters would be two guesses.
+    right = [each for each in tried if each] if isinstance(task, engine.Formula) else []
+    if not tried and task.name not in _answers:
+        message = "No cell that ran defines the answer."
+        details = {"name": task.name} if task.name else {}
+        verdicts = [engine.Verdict(engine.Outcome.NOT_ATTEMPTED, message, details=details)]
+    verdict = (right or tried or verdicts)[0]
+    fields = [verdict.outcome, verdict.message, verdict.mistake, verdict.details]
+    Path(file).write_text(json.dumps(fields), encoding="utf-8")

@@ -1,0 +1,94 @@
+"""Finds the notebooks in a folder, and works out from its cells which sheet each one is."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from seminar_lib.checks.catalogue import ID, exercises_of, sheets
+from seminar_lib.checks.engine import Exercise
+
+MAX_MEGABYTES = 50
+HEADING = re.compile(rf"(?m)^#+ +({ID})\b")
+CHECK = re.compile(rf"""\bcheck\(\s*["']({ID})["']\s*,\s*(?:(\w+|"\w*"|'\w*')\s*[,)])?""")
+DEFINED = re.compile(r"(?m)^(?:def|class) +(\w+)|^(\w+) *=")
+
+
+class SubmissionError(Exception):
+    """Why a file cannot be graded."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`pictures` are those pasted into a text cell, as pairs of a media type and Base64."""
+
+    is_code: bool
+    source: str
+    id: str = ""
+    pictures: list[tuple[str, str]] = field(default_factory=list)
+
+
+def find_files(folder: Path, output: Path) -> tuple[list[Path], list[Path]]:
+    """The notebooks at any depth, and the other files. Hidden files are not the students'."""
+    notebooks: list[Path] = []
+    others: list[Path] = []
+    for path in sorted(folder.rglob("*")):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if not path.is_dir() and not hidden and output not in path.parents:
+            (notebooks if _is_notebook(path) else others).append(path)
+    return notebooks, others
+
+
+def _is_notebook(path: Path) -> bool:
+    """A platform may add an extension, or take it away."""
+    if ".ipynb" in path.name.lower():
+        return True
+    try:
+        return bool(read_cells(path))
+    except SubmissionError:
+        return False
+
+
+def read_cells(path: Path) -> list[Cell]:
+    """Not nbformat's reading: a repeated id or a stray field must not cost a student the marks."""
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 10**6:
+            raise SubmissionError(f"The file is larger than {MAX_MEGABYTES} MB.")
+        return [_cell(cell) for cell in json.loads(path.read_bytes())["cells"]]
+    except OSError as error:
+        raise SubmissionError(f"The file cannot be opened: {error.strerror}.") from error
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"{type(error).__name__}: {error}"[:150]
+        raise SubmissionError(f"The file is damaged, or is not a notebook ({cause}).") from error
+
+
+def _cell(cell: dict) -> Cell:
+    bundles = (cell.get("attachments") or {}).values()
+    pictures = [(kind, "".join(data)) for bundle in bundles for kind, data in bundle.items()]
+    return Cell(cell["cell_type"] == "code", "".join(cell["source"]), str(cell.get("id")), pictures)
+
+
+def code_of(cells: list[Cell]) -> str:
+    return "\n".join(cell.source for cell in cells if cell.is_code)
+
+
+def exercises_in(cells: list[Cell]) -> list[Exercise]:
+    """Those of each sheet that is mostly there, so that one stray check adds no sheet.
+
+    If the headings and the checks are gone, the answers' names tell the sheet.
+    """
+    code, text = code_of(cells), "\n".join(cell.source for cell in cells)
+    mentioned = {*HEADING.findall(text), *(found[1] for found in CHECK.finditer(code))}
+    defined = {name for pair in DEFINED.findall(code) for name in pair if name}
+    known = [exercises_of(sheet) for sheet in sheets()]
+    whole = [sheet for sheet in known if 2 * sum(e.id in mentioned for e in sheet) > len(sheet)]
+    traces = [sum(2 * (e.id in mentioned) + (e.name in defined) for e in sheet) for sheet in known]
+    if not any(traces):
+        raise SubmissionError("No known exercise is in this notebook.")
+    return [each for sheet in whole or [known[traces.index(max(traces))]] for each in sheet]
+
+
+def answer_names(exercise: Exercise, cells: list[Cell]) -> list[str]:
+    """The sheet's name for the answer, and then the name or letter last given to `check`."""
+    given = [call[2] for call in CHECK.finditer(code_of(cells)) if call[1] == exercise.id]
+    return [name for name in dict.fromkeys([exercise.name, *given[-1:]]) if name]

@@ -39,10 +39,14 @@ def _look_up(name: str, table: Table) -> list[str]:
 
 
 def _attributes(tree: ast.AST) -> Iterator[str]:
-    """`seminar_lib.RVM` imports something too."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Attribute) and (name := ast.unparse(node)).startswith(LIBRARY):
-            yield name if name.partition(".")[0] == LIBRARY else LIBRARY
+    """After `import seminar_lib as course`, `course.RVM` imports something too."""
+    nodes = list(ast.walk(tree))
+    aliases = {n.asname for n in nodes if isinstance(n, ast.alias) and n.name == LIBRARY}
+    for node in nodes:
+        if isinstance(node, ast.Attribute):
+            owner, _, rest = ast.unparse(node).partition(".")
+            if owner == LIBRARY or owner in aliases:
+                yield f"{LIBRARY}.{rest}"
 
 
 def _sheets(tree: ast.AST, table: Table) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """Starts JupyterLite's kernel with the course's additions. `page/loader.js` is the `host`."""
 
+import json
 import sys
 from importlib import import_module
 from typing import Any
 
 from pyodide.ffi import to_js
 
+from . import copies
 from .bytecode import Bytecode
 from .packages import Packages
 
@@ -21,19 +23,17 @@ class Kernel:
             fetch=lambda sources: host.fetch(to_js(sources)),
             announce=lambda names: host.announce(to_js(names)),
         )
-        self._shell = import_module("pyodide_kernel").ipython_shell
-        self._shell.Completer.use_jedi = False
-        # The explorers read it, as in ipykernel, to free what a cell showed at its last run.
-        type(self._shell).parent_header = property(lambda shell: shell.kernel.get_parent())
-        # Every look into the notebook's folder is a request to the page, so it comes last.
-        sys.path[:] = [*filter(None, sys.path), ""]
-        vars(sys.modules["pyodide_kernel.kernel"])["_load_packages_from_imports"] = (
-            self._packages.prepare
-        )
+        self._shell = _lite_shell()
+        lite = vars(sys.modules["pyodide_kernel.kernel"])
+        lite["_load_packages_from_imports"] = self._packages.prepare
         self._run, self._shell.kernel.run = self._shell.kernel.run, self.run
 
-    async def prepare(self, source: str) -> None:
-        """Load what a cell needs, ahead of its turn."""
+    enter = staticmethod(copies.enter)
+
+    async def prepare(self, source: str, files: str | None) -> None:
+        """Get what a cell needs, ahead of its turn."""
+        if files:
+            copies.receive(json.loads(files))
         await self._packages.prepare(self._shell.transform_cell(source))
 
     async def run(self, source: str) -> dict[str, Any]:
@@ -50,3 +50,17 @@ class Kernel:
 
     def new_bytecode(self) -> Any:
         return to_js(self._bytecode.news())
+
+
+def _lite_shell() -> Any:
+    """JupyterLite's IPython, made to behave as ipykernel's does."""
+    shell = import_module("pyodide_kernel").ipython_shell
+    shell.Completer.use_jedi = False  # It is not loaded.
+    # The explorers read it to free what a cell showed at its last run.
+    type(shell).parent_header = property(lambda shell: shell.kernel.get_parent())
+    # A result that has displayed itself would be followed by an empty output.
+    hook, finish = shell.displayhook, shell.displayhook.finish_displayhook
+    hook.finish_displayhook = lambda: hook.data and finish()
+    # Every look into the notebook's folder is a request to the page, so it comes last.
+    sys.path[:] = [*filter(None, sys.path), ""]
+    return shell

@@ -59,8 +59,7 @@ async function update(drive, path, tell) {
   tell(say("newerEdition", { name: path }));
 }
 
-export async function keepUpWithEditions(contents, tell) {
-  const drive = contents._defaultDrive;
+export async function keepUpWithEditions(drive, tell) {
   askForFreshFiles();
   stampPublished(drive);
   const paths = (await (await drive.storage).keys()).filter((path) => path.endsWith(".ipynb"));

@@ -1,4 +1,5 @@
 // Wraps JupyterLite's Pyodide kernel. The other end of the messages to its worker is loader.js.
+import { changedFiles, settleServiceWorker } from "./files.js";
 import { Queue } from "./queue.js";
 import { say } from "./words.js";
 
@@ -17,12 +18,14 @@ function firstCode(notebooks, kernel) {
   return cell?.sharedModel.getSource() ?? "";
 }
 
-function manage(kernel, notebooks, show) {
+// `news` gives the files to send before a cell runs, if the kernel cannot reach them itself.
+function manage(kernel, notebooks, news, show) {
   const worker = kernel._worker;
   let prepared;
   const queue = new Queue(kernel, {
-    prepare(source) {
-      worker.postMessage({ seminar: { prepare: source } });
+    async prepare(source) {
+      const files = await news?.().then(JSON.stringify, () => {});
+      worker.postMessage({ seminar: { prepare: source, files } });
       return new Promise((resolve) => (prepared = resolve));
     },
     // Importing a package takes as long as loading it, so the words stay until the cell ends.
@@ -38,12 +41,15 @@ function manage(kernel, notebooks, show) {
     if (seminar?.failed) show(say("notStarted"), true);
   });
   show(say("starting"));
-  kernel.ready.then(() => queue.warmUp(firstCode(notebooks, kernel)));
+  kernel.ready.then(() => {
+    if (news) worker.postMessage({ seminar: { folder: kernel.location } });
+    queue.warmUp(firstCode(notebooks, kernel));
+  });
   kernel.disposed.connect(() => show());
 }
 
 // The kernel takes the name that it has everywhere else, so a downloaded notebook opens there.
-export function adoptKernel(specs, notebooks, showStatus) {
+export function adoptKernel(specs, { notebooks, drive, serviceWorker, showStatus }) {
   const adopt = () => {
     const [spec, create] = [specs.specs?.kernelspecs.python, specs.factories.get("python")];
     if (!spec) return;
@@ -51,8 +57,9 @@ export function adoptKernel(specs, notebooks, showStatus) {
     specs.register({
       spec: { ...spec, name: "python3", display_name: "Python 3" },
       async create(options) {
+        const news = (await settleServiceWorker(serviceWorker)) ? null : changedFiles(drive);
         const kernel = await create(options);
-        manage(kernel, notebooks, (...status) => showStatus(kernel, ...status));
+        manage(kernel, notebooks, news, (...status) => showStatus(kernel, ...status));
         return kernel;
       },
     });

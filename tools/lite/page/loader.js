@@ -23,11 +23,11 @@ async function writeBytecode(key, bytes) {
 }
 
 // For each import name, what Pyodide must load.
-function sourcesOf(pyodide, wheels, locate) {
+function sourcesOf(pyodide, ours, source) {
   const packages = Object.entries(pyodide._api.lockfile_packages);
   return Object.fromEntries([
     ...packages.flatMap(([name, { imports }]) => imports.map((each) => [each, [name]])),
-    ...Object.entries(wheels).map(([name, files]) => [name, files.map(locate)]),
+    ...Object.entries(ours).map(([name, group]) => [name, group.map(source)]),
   ]);
 }
 
@@ -40,18 +40,18 @@ async function fetchPackages(load, sources) {
 
 async function start(here) {
   const locate = (name) => new URL(name, here).href;
+  const source = (name) => (name.endsWith(".whl") ? locate(name) : name);
   const [manifest, words] = await Promise.all(["manifest.json", "words.json"].map(locate).map(readJson));
   const library = fetch(locate(manifest.library)).then((response) => response.arrayBuffer());
   const indexURL = locate(manifest.pyodide);
   importScripts(`${indexURL}pyodide.js`); // It replaces `loadPyodide`.
-  const packages = ["micropip", "ipython", ...manifest.starters.map(locate)];
-  const pyodide = await self.loadPyodide({ indexURL, packages });
+  const pyodide = await self.loadPyodide({ indexURL, packages: manifest.starters.map(source) });
   pyodide.unpackArchive(await library, "zip", { extractDir: pyodide._api.sitepackages });
   const load = pyodide.loadPackage;
   const kernel = pyodide.pyimport("seminar_kernel.start").Kernel({
     words,
     needs: manifest.needs,
-    sources: sourcesOf(pyodide, manifest.wheels, locate),
+    sources: sourcesOf(pyodide, manifest.sources, source),
     bytecode: await readBytecode(locate("bytecode")),
     fetch: (sources) => fetchPackages(load, sources),
     announce: (loading) => postMessage({ seminar: { loading } }),
@@ -59,8 +59,10 @@ async function start(here) {
   // The other end is kernel.js.
   addEventListener("message", async ({ data: { seminar } }) => {
     if (seminar?.idle) writeBytecode(locate("bytecode"), kernel.new_bytecode());
+    if (seminar?.folder !== undefined) kernel.enter(seminar.folder);
     if (seminar?.prepare === undefined) return;
-    await kernel.prepare(seminar.prepare).catch(() => {}); // The cell will try again, and report.
+    // If a download fails, the cell will try again, and report.
+    await kernel.prepare(seminar.prepare, seminar.files).catch(() => {});
     postMessage({ seminar: { prepared: true } });
   });
   return pyodide;

@@ -1,6 +1,7 @@
 // What the course adds to JupyterLite's page.
 import { addBar } from "./bar.js";
 import { keepUpWithEditions } from "./editions.js";
+import { regainServiceWorker } from "./files.js";
 import { adoptKernel, separateSessions } from "./kernel.js";
 import { saveOnChange } from "./saving.js";
 import { say } from "./words.js";
@@ -35,26 +36,35 @@ async function openFirstNotebook(app, asked) {
   if (innerWidth < NARROW) app.shell.collapseLeft();
 }
 
-export async function makePlugin(borrow) {
-  const names = ["@jupyterlite/kernel", "@jupyterlab/notebook", "@jupyterlab/apputils", "@lumino/widgets"];
-  const [{ IKernelSpecs }, { INotebookTracker, NotebookActions }, { Notification }, { Widget }] =
-    await Promise.all(names.map(borrow));
-  const asked = new URLSearchParams(location.search).has("path");
-  const tell = (sentence) => Notification.info(sentence, { autoClose: false });
+function explainInterrupts(commands, tell) {
+  commands.commandExecuted.connect((_, { id }) => {
+    if (["notebook:interrupt-kernel", "kernelmenu:interrupt"].includes(id)) tell(say("cannotInterrupt"));
+  });
+}
 
-  async function activate(app, specs, notebooks) {
-    app._bubblingKeydown = true; // As in JupyterLab: a slider hears an arrow key before the notebook.
+export async function makePlugin(borrow) {
+  await regainServiceWorker();
+  const { IKernelSpecs } = await borrow("@jupyterlite/kernel");
+  const { IServiceWorkerManager } = await borrow("@jupyterlite/server");
+  const { INotebookTracker, NotebookActions } = await borrow("@jupyterlab/notebook");
+  const { Notification } = await borrow("@jupyterlab/apputils");
+  const { Widget } = await borrow("@lumino/widgets");
+  const asked = new URLSearchParams(location.search).has("path");
+
+  async function activate(app, specs, notebooks, serviceWorker) {
+    const tell = (words) => app.restored.then(() => Notification.info(words, { autoClose: false }));
+    const drive = app.serviceManager.contents._defaultDrive;
     const showStatus = addBar(app, notebooks, new Widget());
-    adoptKernel(specs, notebooks, showStatus);
+    app._bubblingKeydown = true; // As in JupyterLab, a slider hears a key before the notebook does.
+    adoptKernel(specs, { notebooks, drive, serviceWorker, showStatus });
     separateSessions(app.serviceManager.sessions);
-    keepPathInAddress(app.shell, notebooks);
+    explainInterrupts(app.commands, tell);
     runAllInPlace(NotebookActions);
-    notebooks.widgetAdded.connect((_, { context }) => context.ready.then(() => saveOnChange(context)));
-    app.commands.commandExecuted.connect((_, { id }) => {
-      if (/^(notebook:interrupt-kernel|kernelmenu:interrupt)$/.test(id)) tell(say("cannotInterrupt"));
-    });
+    keepPathInAddress(app.shell, notebooks);
+    notebooks.widgetAdded.connect((_, { context }) => saveOnChange(context));
     openFirstNotebook(app, asked);
-    await keepUpWithEditions(app.serviceManager.contents, (...news) => app.restored.then(() => tell(...news)));
+    await keepUpWithEditions(drive, tell); // No notebook opens before this ends.
   }
-  return { id: "seminar:plugin", autoStart: true, requires: [IKernelSpecs, INotebookTracker], activate };
+  const requires = [IKernelSpecs, INotebookTracker, IServiceWorkerManager];
+  return { id: "seminar:plugin", autoStart: true, requires, activate };
 }

@@ -2,7 +2,12 @@
 // takes what is typed during a save for saved.
 const PAUSE = 400; // milliseconds
 
-export function saveOnChange(context) {
+const managed = new WeakSet(); // Two views of a notebook share their context.
+
+export async function saveOnChange(context) {
+  if (managed.has(context)) return;
+  managed.add(context);
+  await context.ready;
   const save = context.save.bind(context);
   let changes = 0;
   let waiting = null;

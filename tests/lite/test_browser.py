@@ -1,0 +1,222 @@
+"""The site in Chromium, under a prefix, with every other host out of reach."""
+
+import json
+import os
+import re
+from urllib.parse import urlsplit
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from nbclient import NotebookClient
+from playwright.sync_api import expect, sync_playwright
+
+from seminar_lib.explorers.lesson06 import OnePoint
+from tests.browser.student import turn_the_line
+from tests.lite.conftest import PREFIX
+from tools.browser import find_chromium, menu, run_all
+from tools.lite import build_lite, manifest
+from tools.lite.visit import CLASSROOM, hosting, open_profile, visit
+from tools.notebooks import parse
+
+pytestmark = pytest.mark.slow
+START, LESSON = "notebooks/00_start_here.ipynb", "notebooks/06_separation.ipynb"
+SHEET = "exercises/06_separation.ipynb"
+ANSWER = """def along_the_ray(m):
+    return (np.inf, False) if min(m) < 0 else (np.log(2) * sum(m == 0), max(m) == 0)"""
+RED = '[data-mime-type="application/vnd.jupyter.stderr"]'
+
+
+@pytest.fixture(scope="module")
+def profile(pyodide, tmp_path_factory):
+    if not find_chromium():
+        (pytest.fail if os.environ.get("SEMINAR_REQUIRE_BROWSER") else pytest.skip)("no Chromium")
+    with sync_playwright() as playwright:
+        yield open_profile(playwright, tmp_path_factory.mktemp("profile"))
+
+
+@pytest.fixture
+def page(profile):
+    urls = []
+
+    def note(request):
+        urls.append(request.url)
+
+    profile.on("request", note)
+    page = profile.new_page()
+    page.on("dialog", lambda dialog: dialog.accept())
+    yield page
+    page.close()
+    profile.remove_listener("request", note)
+    hosts = {urlsplit(url.removeprefix("blob:")).hostname for url in urls}
+    assert hosts - {None} <= {"127.0.0.1", CLASSROOM}
+
+
+@pytest.fixture(scope="module")
+def host(site):
+    with hosting(site) as host:
+        host.lite = f"{host.address}/{PREFIX}"
+        yield host
+
+
+def cell(page, text):
+    return page.locator(".jp-Notebook:visible .jp-CodeCell", has_text=text).first
+
+
+def write(page, where, source):
+    where.locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(source)
+
+
+def run_new_cell(page, source):
+    page.locator(".jp-Notebook:visible .jp-Notebook-footer").click()
+    new = page.locator(".jp-Notebook:visible .jp-CodeCell.jp-mod-active")
+    expect(new.locator(".cm-content")).to_have_text("")
+    write(page, new, source)
+    page.keyboard.press("ControlOrMeta+Enter")
+    return new.locator(".jp-OutputArea")
+
+
+def saved(page):
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+
+
+def sent(host):
+    return {path.name.partition("-")[0] for path in host.sent}
+
+
+def test_a_lesson_runs_and_drags_and_its_exercises_get_their_own_kernel(page, host):
+    visit(page, host.lite, LESSON)
+    expect(page.locator("#seminar-status")).to_contain_text("Starting Python")
+    run_all(page)
+    expect(page.locator(".seminar-loaded")).to_have_count(3)
+    expect(page.locator(RED)).to_have_count(0)
+    expect(page.locator("#seminar-status")).to_be_empty()
+    assert "scipy" in sent(host) and not {"openpyxl", "statsmodels", "jedi"} & sent(host)
+
+    explorer, twin = page.locator(".seminar-explorer").first, OnePoint()
+    image = explorer.locator(".seminar-loaded")
+    image.scroll_into_view_if_needed()
+    box, (x, y) = image.bounding_box(), twin.handles[0].place()
+    page.mouse.move(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"])
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.5 * box["width"], box["y"] + (1 - y) * box["height"], steps=20)
+    page.mouse.up()
+    before = twin.readout(twin.result)
+    twin.drag(0, [0.5, y])
+    assert twin.readout(twin.result) != before
+    expect(explorer.get_by_role("status")).to_have_text(twin.readout(twin.result))
+
+    page.locator(f'.jp-MarkdownCell a[href*="{SHEET}"]').first.click()
+    expect(page).to_have_url(re.compile(f"path={SHEET}"))
+    where = run_new_cell(page, "import os; print(os.getcwd(), 'OnePoint' in dir())")
+    expect(where).to_contain_text("/drive/exercises False")
+
+
+@pytest.mark.parametrize("name", ["127.0.0.1", CLASSROOM])
+def test_an_answer_is_checked_survives_a_reload_and_runs_at_home(page, host, name, tmp_path):
+    visit(page, host.lite.replace("127.0.0.1", name), SHEET)
+    write(page, cell(page, "def along_the_ray"), ANSWER)
+    page.get_by_role("button", name="Run All", exact=True).click()
+    expect(cell(page, 'check("6.1"')).to_contain_text("✓ Exercise 6.1")
+    expect(cell(page, "progress(6)")).to_contain_text("Lesson 6: 1 of")
+    expect(run_new_cell(page, 'hint("6.2")')).to_contain_text("Hint 1 of")
+    endless = 'def endless(m):\n    while True: pass\ncheck("6.1", endless)'
+    expect(run_new_cell(page, endless)).to_contain_text("✗ Exercise 6.1")
+    page.keyboard.type("dd")  # Its verdict would be the latest.
+    expect(cell(page, "endless")).to_have_count(0)
+    saved(page)
+
+    with page.expect_navigation():  # Shift+Reload, which bypasses the service worker
+        page.context.new_cdp_session(page).send("Page.reload", {"ignoreCache": True})
+    expect(cell(page, "def along_the_ray")).to_contain_text("min(m) < 0")
+    report = run_new_cell(page, "from seminar_lib import progress; progress()")
+    expect(report).to_contain_text("The course: 1 of")
+    expect(page.locator(RED)).to_have_count(0)
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download", exact=True).click()
+    notebook = nbformat.read(download.value.path(), 4)
+    nbformat.validate(notebook)
+    assert notebook.metadata.kernelspec.name == "python3"
+    NotebookClient(notebook).execute(cwd=tmp_path)
+    assert "✓ Exercise 6.1" in json.dumps(notebook, ensure_ascii=False)
+
+
+def test_lesson_11_follows_an_upload(page, host, tmp_path):
+    visit(page, host.lite, "notebooks/11_your_data.ipynb")
+    run_all(page)
+    k = np.arange(60) % 2
+    heights, costs = np.random.default_rng(0).normal([2 * k, 0 * k])
+    table = pd.DataFrame({"рост": heights, "цена": costs, "итог": np.array(["да", "нет"])[k]})
+    table.to_csv(tmp_path / "данные.csv", index=False, sep=";", decimal=",", encoding="cp1251")
+    table.to_excel(tmp_path / "book.xlsx", index=False)
+    outputs = page.locator(".jp-OutputArea-child:visible")
+    sections = outputs.filter(has_text="Tumours").count()
+    assert sections > 5
+    for name in "данные.csv", "book.xlsx":
+        with page.expect_file_chooser() as dialog:
+            page.get_by_role("button", name="Upload a file").click()
+        dialog.value.set_files(tmp_path / name)
+        expect(outputs.filter(has_text=f"{name}, by “итог”")).to_have_count(sections)
+        expect(outputs.filter(has_text="The page follows this table of 60 rows")).to_have_count(1)
+        expect(page.locator(".seminar-picture:visible")).to_have_count(3)
+        expect(page.locator(f"{RED}, .seminar-problem")).to_have_count(0)
+
+
+def test_pyodide_from_another_host_and_a_network_that_fails(page, pyodide, tmp_path, monkeypatch):
+    with hosting(pyodide) as makers, hosting(tmp_path) as host:
+        monkeypatch.delenv("SEMINAR_PYODIDE")
+        monkeypatch.setattr(manifest, "MAKERS", f"{makers.address}/")
+        assert build_lite(tmp_path / "lite", solutions=False)
+        makers.refused = "pyodide.js"
+        page.goto(f"{host.address}/lite/")  # With no path, it opens Start here.
+        expect(page.locator("#seminar-status")).to_contain_text("Python did not start")
+
+        makers.refused = "scipy"
+        page.reload()
+        run_all(page)  # It ends, though one cell fails.
+        turn_the_line(page)
+        failed = cell(page, "import LogisticRegression")
+        expect(failed.locator(RED)).to_have_text(re.compile("^The download of .* failed"))
+        assert "matplotlib" in sent(makers) and "pandas" not in sent(makers)
+
+        makers.refused = ""
+        run_all(page)
+        expect(failed.locator(".jp-OutputArea")).to_contain_text("The library works: [0.25 0.6 ]")
+        expect(page.locator(RED)).to_have_count(0)
+
+
+def test_a_newer_edition_replaces_only_what_the_student_has_not_written_in(page, tmp_path):
+    def publish(edition):
+        (tmp_path / "course/exercises").mkdir(parents=True, exist_ok=True)
+        for name in "unopened", "run", "worked":
+            text = f"# The {edition} edition\n\n```python\nprint(6 * 7)\n```\n"
+            nbformat.write(parse(text), tmp_path / f"course/exercises/{name}.ipynb")
+        assert build_lite(tmp_path / "host/lite", False, course=tmp_path / "course")
+
+    def heading(name):
+        visit(page, f"{host.address}/lite", f"exercises/{name}.ipynb")
+        return page.locator(".jp-Notebook h1")
+
+    publish("first")
+    with hosting(tmp_path / "host") as host:
+        heading("run")
+        run_all(page)
+        expect(page.locator(".jp-OutputArea")).to_contain_text("42")
+        menu(page, "File", "Save Notebook")
+        saved(page)
+        heading("worked")
+        write(page, cell(page, "print"), "my_answer = 1")
+        expect(page.locator(".jp-mod-dirty")).to_have_count(0)
+
+        publish("second")
+        expect(heading("worked")).to_contain_text("first")
+        expect(cell(page, "my_answer")).to_be_visible()
+        expect(page.get_by_text("The course has a newer exercises/worked.ipynb")).to_be_visible()
+        beside = page.locator(".jp-DirListing-itemText", has_text="worked.new-").inner_text()
+        for name in "run", "unopened", beside.removesuffix(".ipynb"):
+            expect(heading(name)).to_contain_text("second")
+        expect(page.get_by_text("The course has a newer")).to_have_count(0)

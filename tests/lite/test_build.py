@@ -1,0 +1,112 @@
+"""What the build publishes, and what it refuses."""
+
+import json
+import os
+import re
+import shutil
+from hashlib import sha256
+from zipfile import ZipFile, is_zipfile
+
+import pytest
+
+from tools.lite import build_lite, library, wheels
+from tools.lite.errors import LiteError
+from tools.lite.pyodide import LOCK, RUNTIME, VERSION, copy_pyodide
+from tools.notebooks import ROOT
+
+
+@pytest.fixture
+def buildable(monkeypatch):
+    monkeypatch.delenv("SEMINAR_PYODIDE", raising=False)
+    try:
+        wheels.fetch_wheels()
+    except LiteError as error:
+        (pytest.fail if os.environ.get("SEMINAR_REQUIRE_EXTRAS") else pytest.skip)(str(error))
+
+
+def holding(folder, words):
+    """The files that have `words` in them, also inside archives."""
+    for path in filter(lambda path: path.is_file(), folder.rglob("*")):
+        contents = [path.read_bytes()]
+        if is_zipfile(path):
+            with ZipFile(path) as archive:
+                contents = [archive.read(name) for name in archive.namelist()]
+        if any(words in content for content in contents):
+            yield path.relative_to(folder).as_posix()
+
+
+@pytest.mark.slow
+def test_solutions_are_published_only_when_asked_for(buildable, tmp_path, monkeypatch):
+    installed = shutil.copytree(library.LIBRARY, tmp_path / "seminar_lib")
+    shutil.copytree(ROOT / "solutions", installed / "course/solutions")  # as in the wheel
+    monkeypatch.setattr(library, "LIBRARY", installed)
+    lite, title = tmp_path / "lite", b"# Solutions 6"
+    assert build_lite(lite, solutions=True)
+    assert list(holding(lite, title)) == ["files/solutions/06_separation.ipynb"]
+    assert build_lite(lite, solutions=False)
+    assert not list(holding(lite, title)) and not list(lite.rglob("solutions"))
+
+    for path in [*ROOT.glob("notebooks/**/[!.]*/*.ipynb"), *ROOT.glob("[ne]*s/*.ipynb")]:
+        assert (lite / "files" / path.relative_to(ROOT)).read_bytes() == path.read_bytes()
+    manifest = json.loads((lite / "extensions/seminar/manifest.json").read_bytes())
+    assert re.fullmatch(rf"https://\S+/v{VERSION}/full/", manifest["pyodide"])
+    assert not (lite / "pyodide").exists()
+    assert b'"disablePyPIFallback": true' in (lite / "jupyter-lite.json").read_bytes()
+
+
+def test_a_folder_of_the_users_is_left_alone(tmp_path, capsys):
+    (tmp_path / "mine.txt").write_text("mine")
+    assert not build_lite(tmp_path, solutions=False)
+    assert "no build made it" in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.txt"]
+
+
+def test_without_its_wheels_the_build_says_so(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(wheels, "CACHE", tmp_path / "cache")
+    monkeypatch.setattr(wheels, "OPTIONS", [*wheels.OPTIONS, "--no-index"])
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.delenv("PIP_FIND_LINKS", raising=False)
+    assert not build_lite(tmp_path / "lite", solutions=False)
+    assert "needs pip and the network" in capsys.readouterr().err
+    assert not (tmp_path / "lite").exists()
+
+
+@pytest.fixture
+def toy(tmp_path):
+    """A distribution in which `a` needs `b-c`, and `d` needs `e`, whose file is absent."""
+    depends = {"a": ["b_c"], "b-c": [], "d": ["e"], "e": [], "unused": []}
+    packages = {
+        name: {
+            "file_name": f"{name}.whl",
+            "sha256": sha256(b"").hexdigest(),
+            "imports": [name.upper()],
+            "depends": others,
+        }
+        for name, others in depends.items()
+    }
+    (folder := tmp_path / "toy").mkdir()
+    (folder / LOCK).write_text(json.dumps({"info": {"version": VERSION}, "packages": packages}))
+    for name in *RUNTIME, "a.whl", "b-c.whl", "d.whl", "unused.whl":
+        (folder / name).touch()
+    return folder
+
+
+def test_only_the_needed_packages_are_copied(toy, tmp_path):
+    assert copy_pyodide(toy, tmp_path / "copy", {"A", "D", "os"}) == {"D"}
+    assert {path.name for path in tmp_path.glob("copy/*.whl")} == {"a.whl", "b-c.whl"}
+    assert set(json.loads((tmp_path / "copy" / LOCK).read_bytes())["packages"]) == {"a", "b-c"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "complaint"),
+    [
+        ("b-c.whl", "x", "b-c.whl is damaged"),
+        (LOCK, "{", "json is damaged"),
+        (LOCK, '{"info": {"version": "0.29.0"}}', "holds Pyodide 0.29.0"),
+        ("pyodide.js", None, "has no pyodide.js"),
+    ],
+)
+def test_a_wrong_pyodide_is_refused(toy, tmp_path, name, content, complaint):
+    (toy / name).write_text(content) if content else (toy / name).unlink()
+    with pytest.raises(LiteError, match=complaint):
+        copy_pyodide(toy, tmp_path / "copy", {"A"})

@@ -85,6 +85,7 @@ class BeTheOptimiser(Explorer[Attempt]):
         Position("through", "Line through", (-1, 1), (-1, 1), start=(0, 0)),
         Choice("loss", "Loss", list(LOSSES), buttons=True),
     )
+    leading = "length"
     presets = (
         Preset("Double w", length=2),
         Preset("Eight times w", length=8),

@@ -51,6 +51,7 @@ class NewtonsCliff(Explorer[Progress]):
         Slider("taken", "Steps", steps(0, STEPS, 1), start=0, buttons=True),
         Switch("line_search", "Line search"),
     )
+    leading = "taken"
     presets = (
         Preset("From 2.2", start=2.2, taken=4),
         Preset("From 2.1", taken=6),

@@ -85,6 +85,7 @@ class LikelihoodTimesPrior(Explorer[Product]):
         Slider("scale", "Scale s", log_steps(0.1, 3.2), start=1),
         Slider("size", "Objects ℓ", SIZES, start=8),
     )
+    leading = "size"  # The scale does nothing until there is a prior.
     presets = (
         Preset("A peak appears", family="Gaussian"),
         Preset("A wide prior", family="Gaussian", scale=3.2),

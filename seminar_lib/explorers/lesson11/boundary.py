@@ -38,6 +38,7 @@ class Boundary(Explorer[View]):
     """A method refitted on two features alone, so that the picture hides nothing that it used."""
 
     alt = "The rows over two chosen features, marked by class, and the regions a method gives them."
+    leading = "method"
 
     def __init__(
         self, preset: str | None = None, /, study: Study | None = None, **values: Any

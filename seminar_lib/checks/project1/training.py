@@ -76,6 +76,10 @@ def _with_orders(change: Callable[[list[Indices]], list[Indices]]) -> Callable[.
     )
 
 
+def _each_from_the_start(*case: Any) -> list[Array]:
+    return [partial(sgd, orders=[order])(*case[:-1])[0] for order in case[-1]]
+
+
 mini_batches = Formula(
     id="P1.4",
     title="Mini-batch SGD",
@@ -122,6 +126,11 @@ mini_batches = Formula(
             _with_orders(lambda orders: orders[:1] * len(orders)),
         ),
         Mistake(
+            "epochs-restart",
+            "Every epoch begins at the starting weights. It should begin where the last one ended.",
+            _each_from_the_start,
+        ),
+        Mistake(
             "not-one-entry-an-epoch",
             "The steps are right. Return a list with one entry for each epoch: the weights at "
             "its end. The start is not in the list.",
@@ -141,8 +150,10 @@ def _train(X: Array, y: Indices, eta: float, lam: float) -> Callable[[Array], In
 
 def _tuning_cases(rng: np.random.Generator) -> Iterator[Case]:
     train = Described("a function that trains a small classifier", _train)
+    first: Case = {"train": train, "etas": [0.1, 1.0], "lams": [0.0]}
+    first |= {"X": np.array([[-2.0, 1.0], [0.0, 1.0], [2.0, 1.0]]), "y": np.array([0, 1, 2])}
+    yield first | {"X_val": np.array([[-3.0, 1.0], [3.0, 1.0]]), "y_val": np.array([0, 2])}
     for etas, lams, count, tie in [
-        ([0.1, 1.0], [0.0], 4, False),
         ([0.01, 0.1], [0.0, 1.0, 10.0], 10, False),
         ([1.0, 0.01, 0.1], [3.0, 0.0, 0.3], 5, True),
         ([0.3, 0.03, 1.0, 0.1], [0.1, 2.0], 30, False),

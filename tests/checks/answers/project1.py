@@ -196,7 +196,7 @@ ANSWERS = {
         "one-array-in-history": [descending(keep=lambda W: W)],
         "order-ignored": [lambda *a: descending()(*a[:-1], [range(len(a[2]))] * len(a[-1]))],
         "not-one-entry-an-epoch": [lambda *a: descending()(*a).pop()],
-        "wrong": [lambda *a: [descending()(*a[:-1], [order])[0] for order in a[-1]]],
+        "epochs-restart": [lambda *a: [descending()(*a[:-1], [order])[0] for order in a[-1]]],
     },
     "P1.5": {
         "correct": [searching()],

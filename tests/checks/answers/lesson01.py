@@ -144,3 +144,11 @@ ANSWERS = {
         ],
     },
 }
+
+SURVIVORS = {
+    "1.3": {
+        "return (means[y] - noise @ np.linalg.cholesky(covariance).T, y)": (
+            "The noise is symmetric about zero."
+        ),
+    }
+}

@@ -127,3 +127,5 @@ ANSWERS = {
         ],
     },
 }
+
+SURVIVORS = {"2.3": {"symmetric = M * (M + 1) / 2": "M(M + 1) is even."}}

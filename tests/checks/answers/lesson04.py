@@ -144,3 +144,12 @@ ANSWERS = {
         ],
     },
 }
+
+SURVIVORS = {
+    "4.2": {"return -X.T @ (counts / y * sigmoid(-y * (X @ w)))": "For labels of ±1, 1 / y is y."},
+    "4.4": {"w = w + eta * X[batch].T @ (pull / y[batch])": "For labels of ±1, 1 / y is y."},
+    "4.6": {
+        "for t in 0.5 ** np.arange(32):": "The task promises that an earlier length is accepted.",
+        "if Q(w) - Q(w + t * d) > share * t * promised:": "In an exact tie, rounding would decide.",
+    },
+}

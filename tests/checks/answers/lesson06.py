@@ -122,3 +122,28 @@ ANSWERS = {
         ],
     },
 }
+
+SURVIVORS = {
+    "6.1": {
+        "return (np.sum(margins <= 0) * np.log(2), (margins == 0).all())": (
+            "No margin is negative here."
+        ),
+        "return (np.sum(margins == 0) * np.log(2), (margins <= 0).all())": (
+            "No margin is negative here."
+        ),
+    },
+    "6.2": {
+        "result = linprog(np.concatenate([np.zeros(n_weights), -np.ones(n_objects)]), "
+        "A_ub=np.hstack([signed, np.eye(n_objects)]), b_ub=np.zeros(n_objects), "
+        "bounds=[(None, None)] * n_weights + [(0, 1)] * n_objects)": (
+            "The programme finds −d in place of d."
+        ),
+        "return 'none' if count <= 0 else 'complete' if count == n_objects else 'quasi-complete'": (
+            "The count is never negative."
+        ),
+        "return 'none' if count == 0 else 'complete' if count >= n_objects else 'quasi-complete'": (
+            "The count is at most the number of objects."
+        ),
+        "count = int(-result.fun)": "The solver leaves each u at a bound, so their sum is exact.",
+    },
+}

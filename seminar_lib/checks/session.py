@@ -10,6 +10,7 @@ from IPython.display import display
 
 from .catalogue import exercises_of, find, sheet_title, sheets
 from .engine import Formula, Outcome, Verdict
+from .reliance import mend_first, relies_on
 from .report import AMBER, BLUE, GREEN, LOOKS, Box, verdict_box
 from .saved import saved_outcomes
 
@@ -34,7 +35,10 @@ def check(exercise: str, answer: Any, *, strict: bool = False, seed: int | None 
     box = verdict_box(exercise, verdict)
     if strict and not verdict:
         raise AssertionError(box)
-    if verdict.outcome is Outcome.MISMATCH and isinstance(task, Formula) and verdict.inputs:
+    unsolved = {each for each, outcome in _outcomes.items() if outcome is not Outcome.CORRECT}
+    if not verdict and (causes := [each for each in relies_on(task, answer) if each in unsolved]):
+        box = box.with_note(mend_first(causes))
+    elif verdict.outcome is Outcome.MISMATCH and isinstance(task, Formula) and verdict.inputs:
         box = box.with_note(_how_to_debug(task, answer))
     display(box)
     return verdict

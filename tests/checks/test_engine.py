@@ -202,3 +202,13 @@ def test_an_unknown_exercise_is_refused(exercise, message):
 def test_a_students_text_stays_text():
     html = Box("Wrong.", "Use `a < b`.", {"got": "<script>$x$"}, "red")._repr_html_()
     assert "<code>a &lt; b</code>" in html and "&lt;script&gt;$x$</pre>" in html
+
+
+def test_an_answer_that_calls_an_unsolved_one_is_sent_back_to_it(capsys):
+    sheet = {}
+    exec("def gradient(*_): return ...\ndef damped_step(*args): return 0, -gradient(*args)", sheet)
+    check("4.3", sheet["damped_step"])
+    assert "Begin with" not in capsys.readouterr().out
+    check("4.2", sheet["gradient"])
+    check("4.3", sheet["damped_step"])
+    assert "Begin with: 4.2." in capsys.readouterr().out

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import nbformat
 import pytest
 
-from seminar_lib.checks.catalogue import LESSONS, exercises_of
+from seminar_lib.checks.catalogue import LESSONS, PROJECTS, exercises_of, taught_in
 from tools.execute import CHECKED
 from tools.markers import LOOKS_LIKE_MARKER, blocks
 from tools.notebooks import ROOT, notebooks_of, sources
@@ -37,6 +37,12 @@ def text_of(path, kind="markdown"):
     if path.suffix == ".md":
         return re.sub(r"(?ms)^(`{3,}).*?^\1$", "", path.read_text(encoding="utf-8"))
     return "\n\n".join(cell.source for cell in read(path).cells if cell.cell_type == kind)
+
+
+def sheet(lesson):
+    stem = f"project_{lesson[1:]}" if lesson in PROJECTS else f"{lesson:02d}"
+    (path,) = ROOT.glob(f"exercises/{stem}_*.ipynb")
+    return path
 
 
 def strings_in(value):
@@ -91,9 +97,9 @@ def test_no_solution_leaks_into_an_exercise(source):
     assert {key for cell in notebook["cells"] for key in cell["metadata"]} == {"nbgrader"}
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", LESSONS + PROJECTS)
 def test_every_exercise_is_posed_checked_and_solved(lesson):
-    (posed,) = ROOT.glob(f"exercises/{lesson:02d}_*.ipynb")
+    posed = sheet(lesson)
     solved = ROOT / "solutions" / posed.name
     ids = [exercise.id for exercise in exercises_of(lesson)]
     assert re.findall(r'(?m)^check\("(.+?)", \w+\)$', text_of(posed, "code")) == ids
@@ -102,13 +108,27 @@ def test_every_exercise_is_posed_checked_and_solved(lesson):
     assert "**Solution.**" not in text_of(posed)
     for exercise in exercises_of(lesson):
         assert f"## {exercise.id} {exercise.title}" in text_of(posed)
-    assert read(posed).cells[-1].source == f"progress({lesson})"
+    assert read(posed).cells[-1].source == f"progress({json.dumps(lesson)})"
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", LESSONS + PROJECTS)
+def test_what_grading_knows_of_an_exercise_is_what_its_sheet_says(lesson):
+    prose, code = text_of(sheet(lesson)), text_of(sheet(lesson), "code")
+    for exercise in exercises_of(lesson):
+        task = re.split(r"\n## ", prose.partition(f"## {exercise.id} ")[2])[0]
+        share = int(re.search(r"(\d+) minutes", task)[1]) / 5
+        assert 1 <= exercise.points <= share if exercise.written else exercise.points == share
+        assert exercise.written == (f"for {exercise.id}.** *Double-click" in task)
+        assert f'check("{exercise.id}", {exercise.name})' in code
+        number, section = re.fullmatch(r"Lesson (\d+), “(.+)”", taught_in(exercise)).groups()
+        (taught,) = ROOT.glob(f"notebooks/{int(number):02d}_*.ipynb")
+        assert section in re.findall(r"(?m)^#+ (.+)$", text_of(taught))
+
+
+@pytest.mark.parametrize("lesson", LESSONS + PROJECTS)
 def test_an_untouched_exercise_notebook_solves_nothing(lesson, capsys):
     """An answer that was never put between markers would pass the test for leaks."""
-    (posed,) = ROOT.glob(f"exercises/{lesson:02d}_*.ipynb")
+    posed = sheet(lesson)
     exec(compile(ast.parse(text_of(posed, "code")), posed.name, "exec"), {})
     count, printed = len(exercises_of(lesson)), capsys.readouterr().out
     assert len(re.findall(r"Exercise \S+: not attempted yet", printed)) == count
@@ -171,7 +191,14 @@ def test_a_figure_whose_last_digit_is_wrong_would_be_noticed():
     assert len(noticed) > 100 and sum(noticed) > 0.9 * len(noticed)
 
 
-@over("path", [ROOT / "notebooks" / f"{source.name}.ipynb" for source in PROBLEMS])
+@over(
+    "path",
+    [
+        ROOT / "notebooks" / f"{source.name}.ipynb"
+        for source in PROBLEMS
+        if source.name[0].isdigit()
+    ],
+)
 def test_a_lesson_has_the_course_shape(path):
     prose = text_of(path)
     assert prose.splitlines()[0].endswith("?")

@@ -89,7 +89,11 @@ def test_wrong_answers_get_nothing_whatever_the_notebook_does_to_check(week):
 def test_an_endless_loop_or_a_dead_kernel_costs_only_its_own_answer(week):
     assert week.lost("loop.ipynb") == ["4.4"] and week.lost("dead.ipynb") == ["4.1"]
     assert "while first < len(order):" in unescape(week.feedback("loop.ipynb"))
-    for words in "Cell 6 was still running", "died or froze in cell 9", "4.1: Python died":
+    for words in (
+        "Cell 6 (“while True:”) was still running",
+        "died or froze in cell 9",
+        "4.1: Python died",
+    ):
         assert words in week.page("class.html")
 
 
@@ -110,7 +114,7 @@ def test_a_notebook_of_the_first_release_is_graded_and_its_review_is_found(week)
 def test_only_the_students_own_writing_is_gathered(week):
     page = week.page("writing.html").partition("<h2>10.5")[0]
     (text,) = re.findall(r'(?s)<pre class="prose">(.*?)</pre>', page)
-    assert f"By Taylor, {SCRIPT}" in unescape(text) and "Armijo" not in page
+    assert f"By Taylor, {SCRIPT}" == unescape(text) and "Armijo" not in page
     assert "data:image/png;base64,AAAA" in page and "Nothing is written in" in page
 
 
@@ -119,6 +123,8 @@ def test_the_class_page_counts_mistakes_and_names_the_section(week):
     counts = [int(re.search(r"<b>(\d+)</b> of 10", row)[1]) for row in rows]
     assert counts == sorted(counts, reverse=True) and counts[0] == 2 and counts[-1] == 1
     assert "ascent-descent-swapped" in rows[0] and "Lesson 4, “Which way is down?”" in rows[0]
+    assert "Begin with: 4.2." in week.feedback("Boris_18_assignsubmission_file/hw.ipynb")
+    assert not any("uphill" in row for row in rows)  # That is 4.2's sign again, seen in 4.3.
     assert "notes.pdf" in week.page("class.html")
 
 

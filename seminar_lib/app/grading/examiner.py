@@ -44,16 +44,15 @@ def _own_checks(*modules: str) -> Any:
         del sys.modules[name]
     for module in modules:
         runpy.run_path(module)
-    return import_module("seminar_lib.checks.catalogue"), import_module("seminar_lib.checks.engine")
+    return import_module("seminar_lib.checks")
 
 
 def judge(exercise: str, names: list[str], seed: int, modules: list[str], file: str) -> None:
-    """Write the verdict to `file`, as JSON."""
-    catalogue, engine = _own_checks(*modules)
-    task, verdicts = catalogue.find(exercise), []
-    for name in names:
-        answer = _answers.get(name) if name.isidentifier() else name.strip("\"'")
-        verdicts.append(task.judge(answer, seed))
+    """Write to `file`, as JSON, the verdict's fields and the earlier exercises that were called."""
+    checks = _own_checks(*modules)
+    task, engine = checks.catalogue.find(exercise), checks.engine
+    answers = [_answers.get(name) if name.isidentifier() else name.strip("\"'") for name in names]
+    verdicts = [task.judge(answer, seed) for answer in answers]
     tried = [each for each in verdicts if each.outcome != engine.Outcome.NOT_ATTEMPTED]
     # A right function counts under either name. Two letters would be two guesses.
     right = [each for each in tried if each] if isinstance(task, engine.Formula) else []
@@ -62,5 +61,6 @@ def judge(exercise: str, names: list[str], seed: int, modules: list[str], file: 
         details = {"name": task.name} if task.name else {}
         verdicts = [engine.Verdict(engine.Outcome.NOT_ATTEMPTED, message, details=details)]
     verdict = (right or tried or verdicts)[0]
-    fields = [verdict.outcome, verdict.message, verdict.mistake, verdict.details]
+    called = [each for answer in answers for each in checks.reliance.relies_on(task, answer)]
+    fields = [verdict.outcome, verdict.message, verdict.mistake, verdict.details, called]
     Path(file).write_text(json.dumps(fields), encoding="utf-8")

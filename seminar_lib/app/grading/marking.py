@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from seminar_lib.checks.engine import Exercise, Outcome, Verdict
+from seminar_lib.checks.reliance import mend_first
 
 from . import examiner
 from .kernel import Kernel, KernelLost, new_kernel
@@ -15,7 +16,7 @@ from .writing import writing_in
 
 KERNELS = 6  # The most that one notebook is given.
 JUDGING = 4  # An answer may take as long as this many cells.
-ONLY_FEEDBACK = re.compile(r"(\s*(check|hint|progress)\([^;\n]*\))+\s*")
+ONLY_FEEDBACK = re.compile(r"(\s*(check|hint|progress)\([^;\n]*\)$)*\s*", re.MULTILINE)
 EXAMINER = f"__import__('importlib').import_module({examiner.__name__!r})"
 
 
@@ -30,14 +31,14 @@ class Settings:
 
 @dataclass
 class Result:
-    """`problems` are for the lecturer to look into. `errors` are what cells raised, by number."""
+    """`problems` are for the lecturer to look into. `errors` are what cells raised, by cell."""
 
     file: str
     exercises: list[Exercise] = field(default_factory=list)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     writing: dict[str, list[Cell]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
-    errors: dict[int, str] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
 
     def points(self) -> dict[str, int]:
         return {each.id: each.points if self.verdicts[each.id] else 0 for each in self.exercises}
@@ -47,6 +48,21 @@ class Result:
 
     def possible(self) -> int:
         return sum(each.points for each in self.exercises)
+
+    def record(
+        self,
+        exercise: str,
+        outcome: str,
+        message: str,
+        mistake: str | None,
+        details: dict[str, str],
+        called: list[str],
+    ) -> None:
+        verdict = Verdict(Outcome(outcome), message, mistake, details)
+        causes = [each for each in dict.fromkeys(called) if not self.verdicts.get(each)]
+        if causes and not verdict:  # The class's page must not count one mistake several times.
+            verdict = Verdict(Outcome.MISMATCH, mend_first(causes), details=details)
+        self.verdicts[exercise] = verdict
 
     def report(self, problem: str) -> None:
         self.problems += [problem] * (problem not in self.problems)
@@ -99,13 +115,14 @@ def _try(
 
 def _run_cells(kernel: Kernel, result: Result, code: dict[int, str], seconds: int) -> None:
     for number, source in list(code.items()):
+        cell = f"{number} (“{source.strip().splitlines()[0][:40]}”)"
         try:
             if error := kernel.run(source, seconds):
-                result.errors[number] = error
+                result.errors[cell] = error
         except TimeoutError:
-            result.report(f"Cell {number} was still running after {seconds} s, and was stopped.")
+            result.report(f"Cell {cell} was still running after {seconds} s, and was stopped.")
         except KernelLost:
-            result.report(f"Python died or froze in cell {number}. The rest ran without that cell.")
+            result.report(f"Python died or froze in cell {cell}. The rest ran without that cell.")
             del code[number]
             raise
 
@@ -119,11 +136,10 @@ def _judge(
         if error := kernel.run(f"{EXAMINER}.judge{arguments!r}", seconds):
             result.stop(exercise, f"The check could not finish ({error}).")
             return
-        outcome, *rest = json.loads(file.read_bytes())
-        result.verdicts[exercise] = Verdict(Outcome(outcome), *rest)
+        result.record(exercise, *json.loads(file.read_bytes()))
     except TimeoutError:
         result.stop(exercise, f"The answer was still running after {seconds} s, and was stopped.")
-    except (OSError, ValueError):
+    except (OSError, ValueError, TypeError):
         result.stop(exercise, "The notebook interfered with the check, which gave no verdict.")
     except KernelLost:
         result.stop(exercise, "Python died or froze while the answer was running.")

@@ -1,6 +1,7 @@
 """Gathers what a student wrote for a person to read: proofs, the review, and other remarks."""
 
 import ast
+import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
@@ -11,6 +12,8 @@ from seminar_lib.checks.engine import Exercise
 
 from ..workfolder import COURSE
 from .submissions import CHECK, HEADING, Cell, read_cells
+
+INVITATION = re.compile(r"\*\*Your \w+ for [\w.]+\*\*|\*Double-click this cell[^*]*\*")
 
 
 def writing_in(cells: list[Cell], exercises: list[Exercise]) -> dict[str, list[Cell]]:
@@ -39,7 +42,7 @@ def _is_as_built(cell: Cell) -> bool:
 def _without_course_text(text: str) -> str:
     """For a cell that was written into, or whose id an editor has replaced."""
     own = [part for part in text.split("\n\n") if part.strip() not in _course_paragraphs()]
-    return "\n\n".join(own).strip()
+    return INVITATION.sub("", "\n\n".join(own)).strip()
 
 
 @cache

@@ -137,9 +137,9 @@ class Formula(Exercise):
             message = "The result does not have the form that the task asks for."
             details["got"] = describe(got.output)
         else:
-            message = "Here is a small input on which the result is wrong."
+            message = "Here is an input on which the result is wrong."
             if part is not None:
-                message = f"{part.message} Here is a small input that shows it."
+                message = f"{part.message} Here is an input that shows it."
             details |= {"compared": self.measured} if self.measured else {}
             details |= {"expected": describe(expected), "got": describe(got)}
             if shape_of(got) != shape_of(expected):

@@ -237,14 +237,17 @@ def test_slider_values_are_round_numbers():
     assert (signed(-0.001), signed(-1.5, ".1f")) == ("0.00", "−1.5")
 
 
-@pytest.fixture
-def run_cell(monkeypatch):
-    """Run code in IPython as JupyterLab does: in a named cell, each time as a new request."""
+@pytest.fixture(
+    params=[lambda cell: {"cellId": cell}, lambda cell: {"colab": {"cell_id": cell}}],
+    ids=["JupyterLab", "Colab"],
+)
+def run_cell(monkeypatch, request):
+    """Run code in IPython as a front end does: in a named cell, each time as a new request."""
     shell, runs = InteractiveShell.instance(), count()
     shell.user_ns["FirstLine"] = FirstLine
 
     def run(cell, code):
-        shell.parent_header = {"metadata": {"cellId": cell}, "header": {"msg_id": next(runs)}}
+        shell.parent_header = {"metadata": request.param(cell), "header": {"msg_id": next(runs)}}
         return shell.run_cell(code, store_history=True).result
 
     monkeypatch.setattr(lifetime, "_owners", {})

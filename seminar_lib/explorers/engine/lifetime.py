@@ -17,7 +17,8 @@ _owners: dict[Callable[[], None], tuple[str, str]] = {}
 def close_on_rerun(close: Callable[[], None]) -> None:
     """Call `close` when a later run of the current cell registers something in its turn."""
     request = getattr(get_ipython(), "parent_header", None) or {}
-    cell = request.get("metadata", {}).get("cellId")
+    metadata = request.get("metadata", {})
+    cell = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
     if cell is None:  # No kernel, a widget's callback, or a front end that does not name cells.
         return
     run = request["header"]["msg_id"]

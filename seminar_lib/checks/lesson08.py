@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,11 @@ from .engine import Case, Formula, Mistake, MultipleChoice
 
 
 def _integral_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for g, h, lam in (1.0, 2.0, 3.0), (-2.5, 0.7, 0.4), (4.0, 5.0, 1.5):
+    for g, h, lam in (1.0, 2.0, 3.0), (0.0, 1.0, 1.0), (-2.0, 0.05, 1.5):
         yield {"g": g, "h": h, "lam": lam}
+    for sign, widest in product((1, -1), (0.2, 0.5, 1, 2)):
+        g, h, lam = rng.uniform([0.1, 0.5, widest], [5, 6, 4 * widest]).round(2).tolist()
+        yield {"g": sign * g, "h": h, "lam": lam}
 
 
 def _integral(g: float, h: float, lam: float) -> float:
@@ -34,7 +38,7 @@ gaussian_integral = Formula(
     title="A Gaussian integral",
     name="one_weight_log_evidence",
     points=3,
-    section="One weight, on or off",
+    section="Expanding at the likelihood's peak instead",
     solution=_integral,
     cases=_integral_cases,
     moral="One term grows with the likelihood's slope, and the other falls as the prior widens.",
@@ -76,13 +80,27 @@ gaussian_integral = Formula(
 )
 
 
+def _at_the_mode(design: Array, y: Array, lam: Array) -> Case:
+    return {
+        "design": design,
+        "y": y,
+        "lam": lam,
+        "w": laplace_approximation(design, y, lam).weights,
+    }
+
+
 def _laplace_cases(rng: np.random.Generator) -> Iterator[Case]:
-    # In the last case both determinants are too small for floating point.
-    for n_objects, n_weights, size in (3, 1, 1.0), (5, 2, 1.0), (8, 3, 1.0), (260, 220, 0.01):
-        design = size * rng.uniform(-2, 2, (n_objects, n_weights)).round(1)
-        y, lam = np.resize([1, -1, 1], n_objects), size * rng.uniform(0.1, 0.9, n_weights).round(1)
-        w = laplace_approximation(design, y, lam).weights
-        yield {"design": design, "y": y, "lam": lam, "w": w}
+    yield _at_the_mode(np.c_[[1.0, -1.0, 2.0]], np.array([1, 1, -1]), np.array([2.0]))
+    for shape, scale in ((1, 1), 1), ((5, 2), 1), ((8, 3), 10), ((20, 4), 0.1), ((30, 6), 1):
+        design, y = rng.uniform(0.1, 2, shape).round(1), rng.choice([1, -1], shape[0])
+        lam = (scale * rng.uniform(0.2, 3, shape[1])).round(2)
+        yield _at_the_mode(design * rng.choice([1, -1], shape), y, lam)
+    # More weights than objects, and one that no object uses: H is singular, but H + A is not.
+    design = rng.uniform(-2, 2, (2, 4)).round(1) * [0, 1, 1, 1] + 0
+    yield _at_the_mode(design, np.array([1, -1]), rng.uniform(0.2, 3, 4).round(1))
+    # Both determinants are too small for floating point.
+    design, lam = rng.integers(-20, 21, (260, 220)) / 1000, rng.integers(1, 10, 220) / 1000
+    yield _at_the_mode(design, rng.choice([1, -1], 260), lam)
 
 
 def _log_det(matrix: Array) -> float:
@@ -113,6 +131,8 @@ laplace_evidence = Formula(
     section="The Laplace approximation",
     solution=lambda design, y, lam, w: laplace_approximation(design, y, lam, w).log_evidence,
     cases=_laplace_cases,
+    ready_made=["seminar_lib.*.laplace_log_evidence", "seminar_lib.*.laplace_approximation"],
+    patience=30,
     moral="Once the mode is found, the evidence costs one determinant.",
     hints=[
         "There are four terms: the log-likelihood, the penalty, the prior's normaliser, and the "
@@ -158,8 +178,12 @@ laplace_evidence = Formula(
 
 
 def _group_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for w_ml, h in ([2], 4.0), ([0.5], 2.0), ([3, -0.2], 0.8), ([1.2, 0.1, -0.3], 1.5):
-        yield {"w_ml": np.array(w_ml, dtype=float), "h": h}
+    for peak, h in ([2], 4.0), ([0.5], 2.0), ([3, -0.2], 0.8), ([0, 0], 1.0):
+        yield {"w_ml": np.array(peak, dtype=float), "h": h}
+    # The group is kept if h times its mean square is above 1.
+    for n_weights, ratio in product((1, 3, 12), (0.7, 1.5, 5)):
+        w_ml, h = rng.normal(size=n_weights), round(2 ** rng.uniform(-1, 3), 1)
+        yield {"w_ml": (w_ml * np.sqrt(ratio / h / np.mean(w_ml**2))).round(2), "h": h}
 
 
 def _shared_variance(w_ml: Array, h: float) -> Array:
@@ -210,14 +234,38 @@ shared_variance = Formula(
 
 
 def _contest_cases(rng: np.random.Generator) -> Iterator[Case]:
-    # With these seeds, the two methods and the test set pick three different candidates.
-    for n_train, n_features, seed in (12, 1, 13), (18, 2, 14), (24, 4, 29):
-        rng = np.random.default_rng(seed)
-        y = rng.permutation(np.resize([1, -1], n_train + 8))
-        X = (3 * (rng.normal(size=(len(y), n_features)) + 0.7 * y[:, None]) + 5).round(1)
-        train = {"X_train": X[:n_train], "y_train": y[:n_train]}
-        test = {"X_test": X[n_train:], "y_test": y[n_train:]}
-        yield train | test | {"candidates": [0.03, 0.3, 1.0, 3.0, 30.0]}
+    # Each candidate costs four fits, so there are few. Only the first case has three equal folds.
+    for sizes in (12, 1, 2), (16, 2, 2), (20, 3, 4):
+        while not _tells_apart(*(case := _contest_case(rng, *sizes)).values()):
+            pass
+        yield case
+
+
+def _contest_case(
+    rng: np.random.Generator, n_train: int, n_features: int, n_candidates: int
+) -> Case:
+    y = rng.permutation(np.resize([1, -1], n_train + 8))
+    X = (3 * (rng.normal(size=(len(y), n_features)) + 0.7 * y[:, None]) + 5).round(1)
+    train = {"X_train": X[:n_train], "y_train": y[:n_train]}
+    test = {"X_test": X[n_train:], "y_test": y[n_train:]}
+    candidates = rng.choice([0.1, 0.3, 1, 3, 10], n_candidates, replace=False).tolist()
+    return train | test | {"candidates": candidates}
+
+
+def _tells_apart(X: Array, y: Array, X_test: Array, y_test: Array, candidates: list[float]) -> bool:
+    """Whether the two methods clearly differ; the test set too, if there is a third candidate."""
+    if any(np.ptp(labels) == 0 for labels in (*np.array_split(y, 3), y_test)):
+        return False  # `log_loss` needs both classes.
+    scores = [_fit_and_score(X, y, X_test, y_test, lam, X, X) for lam in candidates]
+    evidence, test = np.transpose(scores)
+    if test.argmin() == np.argmin(candidates):
+        return False  # That is the training loss's choice, which must not look like peeking.
+    taken = [evidence.argmax(), test.argmin()][: len(candidates) - 1]
+    if len(set(taken)) < len(taken):
+        return False
+    held_out = _contest(X, y, X_test, y_test, candidates)[0]
+    best, second = np.sort([held_out, -evidence, test]).T[:2]
+    return held_out.argmin() not in taken and min(second - best) > 1e-3
 
 
 def _fit_and_score(
@@ -266,6 +314,7 @@ contest = Formula(
     solution=_contest,
     cases=_contest_cases,
     rtol=1e-5,
+    patience=5,
     moral="Nothing, not even the scaler or λ, may be learnt from the objects that score it.",
     hints=[
         "Make one pipeline of a scaler and a model for each candidate.",
@@ -306,11 +355,18 @@ contest = Formula(
 
 
 def _round_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for precisions in [2.0], [0.5, 3.0], [1.5, np.inf, 0.4]:
-        lam, y = np.array(precisions), np.array([1, -1, 1, 1, -1, 1])
-        design = rng.uniform(-1, 2, (len(y), len(lam)))
-        w = laplace_approximation(design, y, lam).weights.round(2)
-        yield {"H": BinaryObjective(design, y).hessian(w).round(2), "lam": lam, "w": w}
+    yield {"H": np.array([[2.0]]), "lam": np.array([2.0]), "w": np.array([0.25])}
+    for n_weights, n_pruned in (2, 0), (2, 1), (3, 1), (3, 0), (4, 2), (4, 3), (7, 2), (5, 1):
+        above = np.triu(rng.uniform(-1, 1, (n_weights, n_weights)), 1)
+        H = above + above.T
+        H += np.diag(np.abs(H).sum(axis=1) + rng.uniform(1, 3, n_weights))  # positive definite
+        lam = rng.uniform(0.2, 4, n_weights).round(1)
+        w = rng.choice([1, -1], n_weights) * rng.uniform(0.1, 2, n_weights).round(1)
+        pruned = rng.choice(n_weights, n_pruned, replace=False)
+        lam[pruned], w[pruned] = np.inf, 0
+        yield {"H": H.round(1), "lam": lam, "w": w}
+    # A precision in the millions is still not to be pruned.
+    yield {"H": np.array([[2.0, 1.0], [1.0, 3.0]]), "lam": np.ones(2), "w": np.array([1, 2e-4])}
 
 
 def _variances(H: Array, lam: Array) -> Array:
@@ -338,9 +394,8 @@ one_round = Formula(
     section="The relevance vector machine",
     solution=_reestimated,
     cases=_round_cases,
-    # As precisions, a pruned weight's infinity could not be told from the NaN of ∞·0.
-    measure=lambda new, **_: 1 / np.asarray(new, dtype=float),
-    measured="the prior variances 1/λ",
+    ready_made=["seminar_lib.*.reestimate"],
+    rtol=1e-4,  # so that a tiny number may be added to w², as a guard against zero
     moral="A weight that is small beside its standard error gets a narrower prior next time.",
     hints=[
         "Set the pruned weights aside first: np.isfinite finds the others, and np.ix_ takes "

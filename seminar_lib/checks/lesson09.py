@@ -16,27 +16,24 @@ from seminar_lib.maths.evidence import (
     fit_along,
     quadratic_evidence,
 )
-from seminar_lib.maths.objectives import BinaryObjective, Penalised
-from seminar_lib.maths.optimisers import newton, trajectory
+from seminar_lib.maths.losses import sigmoid
+from seminar_lib.maths.objectives import BinaryObjective
 
 from .engine import Case, Formula, Matching, Mistake
 
-# No Hessian commutes with its precision, or has its w as an eigenvector; q is 0.5 in the second.
-_PROBLEMS = [
-    ([1, -2], [[3, -1], [-1, 2]], [[2, 0.5], [0.5, 1]]),
-    ([0.5, -0.5], [[2, 0.5], [0.5, 1]], [[1, -0.4], [-0.4, 3]]),
-    (
-        [0.8, 1.5, -0.6],
-        [[4, 1, 0.5], [1, 2, -0.3], [0.5, -0.3, 1]],
-        [[1, 0.2, -0.4], [0.2, 0.7, 0.1], [-0.4, 0.1, 2]],
-    ),
-]
+
+def _positive_definite(rng: np.random.Generator, size: int) -> Array:
+    """With eigenvalues from about 1 to 4, so that inverses and differences are accurate."""
+    axes = np.linalg.qr(rng.normal(size=(size, size)))[0]
+    return (axes * rng.uniform(1, 4, size) @ axes.T).round(2)
 
 
-def _problems() -> Iterator[list[Array]]:
-    """w, H and A."""
-    for problem in _PROBLEMS:
-        yield [np.array(part, dtype=float) for part in problem]
+def _problems(rng: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
+    """w, H and A, with q on both sides of 1. In the first, H and A do not commute."""
+    yield np.array([1.0, -2]), np.array([[3.0, -1], [-1, 2]]), np.array([[2, 0.5], [0.5, 1]])
+    for size, q in (1, 0.5), (1, 3), (2, 0.85), (2, 1.2), (3, 0.05), (3, 1.7), (4, 30), (5, 6):
+        w, H = rng.normal(size=size), _positive_definite(rng, size)
+        yield (w * np.sqrt(q / (w @ H @ w))).round(2), H, _positive_definite(rng, size)
 
 
 def _stationary(w: Array, H: Array) -> Array:
@@ -49,7 +46,7 @@ def _clipped(w: Array, H: Array) -> Array:
 
 
 def _m_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for w, H, A in _problems():
+    for w, H, A in _problems(rng):
         yield {"M": inv(inv(H) + inv(A)), "w": w, "H": H}
 
 
@@ -116,7 +113,7 @@ precisions = Formula(
 
 
 def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for w, H, A in _problems():
+    for w, H, A in _problems(rng):
         yield {"A": A, "w": w, "H": H}
 
 
@@ -147,6 +144,7 @@ merit_gradient = Formula(
     measure=_symmetric_part,
     measured="the symmetric part of the matrix",
     atol=1e-4,
+    patience=5,
     moral="A few lines of differences can check any printed derivative, yours included.",
     hints=[
         "Write f as a function of A. Move one entry and its mirror image by δ/2 each, forwards and "
@@ -192,15 +190,24 @@ merit_gradient = Formula(
 
 
 def _design_cases(rng: np.random.Generator) -> Iterator[Case]:
-    # q ≤ 1 in the second; in the last, a negative eigenvalue is the greatest in size.
-    for w, n_objects, spreads in (
-        ([1.5, -0.8], 8, [1, 1]),
-        ([0.3, 0.2], 8, [1, 1]),
-        ([0.9, -1.4, 0.5], 14, [1, 1, 2]),
-        ([1.2, 0.6, -0.7], 14, [1, 0.2, 1]),
+    yield {"w": np.array([1.5, -1]), "Phi": np.array([[1.0, 0], [0, 2], [2, 1], [1, -1], [-1, 1]])}
+    # q is on both sides of 1. A narrow feature makes a negative eigenvalue the greatest in size.
+    for n_objects, spreads, (low, high) in (
+        (6, [1], (1.1, 9)),
+        (8, [1, 1], (0.05, 0.9)),
+        (8, [1, 1], (1.1, 1.6)),
+        (14, [1, 1, 2], (2, 9)),
+        (14, [1, 0.2, 1], (2, 9)),
+        (10, [1, 1, 1], (0.05, 0.9)),
+        (30, [1, 2, 1, 0.5, 1], (2, 20)),
     ):
-        Phi = (rng.uniform(-2, 2, (n_objects, len(w))) * spreads).round(1)
-        yield {"w": np.array(w), "Phi": Phi}
+        while True:
+            w = rng.uniform(-1.5, 1.5, len(spreads)).round(1)
+            Phi = (rng.uniform(-2, 2, (n_objects, len(w))) * spreads).round(1)
+            H = _hessian(w, Phi)
+            if low < w @ H @ w < high and np.linalg.cond(H) < 200:
+                break
+        yield {"w": w, "Phi": Phi}
 
 
 def _hessian(w: Array, Phi: Array) -> Array:
@@ -238,6 +245,7 @@ irevm_prior = Formula(
     cases=_design_cases,
     measure=_rank_one_prior,
     measured="the covariance d·uuᵀ, and d",
+    ready_made=["seminar_lib.*.clipped_direction"],
     moral="One eigenvector replaces the whole search over priors.",
     hints=[
         "The Hessian is lesson 4's, with Phi for X. The paper's matrix is wwᵀ − H⁻¹.",
@@ -248,8 +256,8 @@ irevm_prior = Formula(
     mistakes=[
         Mistake(
             "eigh-smallest-taken",
-            "This is the least eigenvalue, which is always negative. eigh sorts them in ascending "
-            "order.",
+            "This is the least eigenvalue, and the prior needs the greatest. eigh sorts them in "
+            "ascending order.",
             partial(_eigenpair, pick=np.argmin, clip=float),
         ),
         Mistake(
@@ -257,6 +265,7 @@ irevm_prior = Formula(
             "Your d is 0 even where q > 1. Is your Hessian a sum over the objects, not a mean? And "
             "did you take the greatest eigenvalue? eigh sorts them in ascending order.",
             partial(_eigenpair, pick=np.argmin),
+            lambda w, Phi: (w, 0.0),
         ),
         Mistake(
             "eigenvector-row",
@@ -293,11 +302,27 @@ RAN_AWAY = 9  # Every right θ is far smaller.
 
 
 def _line_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for u, n_objects, d in ([0.6, 0.8], 8, 3.0), ([-0.8, 0.6], 12, 2.5), ([0.6, 0, -0.8], 20, 4.0):
-        Phi = rng.uniform(-3, 3, (n_objects, len(u))).round(1)
-        y = np.where(Phi[:, 0] > 0, 1, -1)
-        y[::4] *= -1  # The classes overlap, so that θ is finite without the prior too.
-        yield {"Phi": Phi, "y": y, "u": np.array(u), "d": d}
+    Phi = np.array([[3.0, 1], [2, 2], [1, -2], [-3, -1], [2, 1]])
+    yield {"Phi": Phi, "y": np.array([1, 1, -1, -1, -1]), "u": np.array([0.6, 0.8]), "d": 3.0}
+    for sign in 1, -1:
+        yield _on_a_line(rng, (8, 1), sign, n_wrong=2, d=rng.uniform(2, 5))
+        yield _on_a_line(rng, (16, 3), sign, n_wrong=4, d=rng.uniform(2, 5))
+        yield _on_a_line(rng, (6, 2), sign, n_wrong=0, d=rng.uniform(0.7, 1.5))  # separable
+        yield _on_a_line(rng, (5, 4), sign, n_wrong=1, d=rng.uniform(0.1, 0.3))
+
+
+def _on_a_line(
+    rng: np.random.Generator, shape: tuple[int, int], sign: int, n_wrong: int, d: float
+) -> Case:
+    """θ has this sign, and the curvature is moderate, so that plain gradient descent finds it."""
+    while True:
+        Phi, u = rng.uniform(-3, 3, shape).round(1), rng.normal(size=shape[1])
+        u /= np.linalg.norm(u)
+        y = sign * np.where(Phi @ u > 0, 1, -1)
+        y[:n_wrong] *= -1
+        fit = fit_along(Phi, y, u, d)
+        if sign * fit.weights[0] > 0.2 and 1.5 < fit.curvature.matrix[0, 0] < 12:
+            return {"Phi": Phi, "y": y, "u": u, "d": round(d, 2)}
 
 
 def _theta(Phi: Array, y: Array, u: Array, d: float) -> float:
@@ -305,9 +330,12 @@ def _theta(Phi: Array, y: Array, u: Array, d: float) -> float:
 
 
 def _stationary_theta(Phi: Array, y: Array, u: Array, precision: float) -> float:
-    """Where Newton's method stops, for a precision that no prior could have."""
-    objective = Penalised(BinaryObjective((Phi @ u)[:, None], y), np.array([precision]))
-    return float(trajectory(newton(objective, [0.0], line_search=False), 12)[-1, 0])
+    """The local minimum, if there is one, for a precision that no prior could have."""
+    theta, margins = np.linspace(-RAN_AWAY, RAN_AWAY, 1001), y * (Phi @ u)
+    slope = precision * theta - sigmoid(-np.outer(theta, margins)) @ margins
+    for i in np.flatnonzero((slope[:-1] < 0) & (slope[1:] >= 0)):
+        return float(np.interp(0, slope[i : i + 2], theta[i : i + 2]))
+    return np.inf
 
 
 def _unless_it_ran_away(theta: Any, **_: Any) -> float | str:
@@ -325,6 +353,8 @@ fit_theta = Formula(
     solution=_theta,
     cases=_line_cases,
     measure=_unless_it_ran_away,
+    ready_made=["seminar_lib.*.fit_along", "seminar_lib.*.laplace_approximation"],
+    patience=10,
     atol=1e-3,
     moral="Once the direction is fixed, this is lesson 7's fit with a single feature.",
     hints=[
@@ -367,8 +397,9 @@ fit_theta = Formula(
 
 
 def _expansion_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for w, H, _ in _problems():
+    for w, H, _ in _problems(rng):
         yield {"w": w, "H": H}
+    yield {"w": np.array([1.0, -1]), "H": np.array([[1, 0.5], [0.5, 1]])}  # q = 1
 
 
 def _best_gain(w: Array, H: Array) -> float:
@@ -403,6 +434,7 @@ best_prior = Formula(
     written=True,
     solution=_both(best_covariance, _best_gain),
     cases=_expansion_cases,
+    ready_made=["seminar_lib.*.best_covariance", "seminar_lib.*.best_direction"],
     moral="In the right coordinates, a search over all matrices is a problem in one number.",
     hints=[
         "Show that H⁻¹ + S = H^(−½) (I + T) H^(−½). What are its inverse and its determinant?",
@@ -430,6 +462,7 @@ best_prior = Formula(
             "zero-prior-scores-zero",
             "When q ≤ 1 the prior is S = 0, but f is not 0: its second term remains, since w ≠ 0.",
             _both(best_covariance, lambda w, H: _best_gain(w, H) if w @ H @ w > 1 else 0),
+            _both(best_covariance, lambda w, H: _best_gain(w, H) if w @ H @ w >= 1 else 0),
         ),
         Mistake(
             "left-whitened",

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 from scipy.stats import rankdata
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
+from sklearn.linear_model import RidgeClassifier
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import StandardScaler
 
 from seminar_lib.comparison.protocol import Split
 from seminar_lib.comparison.ranks import ranks
@@ -19,7 +19,12 @@ from .engine import Case, Formula, Mistake, MultipleChoice
 def _tables(rng: np.random.Generator) -> Iterator[Case]:
     yield {"errors": np.array([[20.0, 30.0, 10.0], [5.0, 8.0, 7.0]])}
     yield {"errors": np.array([[12.0, 9.0, 12.0, 15.0], [4.0, 6.0, 5.0, 3.0]])}
-    yield {"errors": rng.integers(10, 18, (7, 5)).astype(float)}
+    yield {"errors": np.array([[3.0, 3.0, 3.0], [0.0, 2.0, 0.0]])}
+    for n, k in (1, 4), (3, 1), (5, 2), (4, 4), (7, 5), (3, 12):  # with many ties
+        yield {"errors": rng.integers(10, 12 + k // 2, (n, k)).astype(float)}
+    # Errors that are close are not equal.
+    yield {"errors": rng.integers(200, 210, (6, 4)) / 1000}
+    yield {"errors": rng.uniform(0, 60, (7, 5)).round(2)}
 
 
 def _ranked_by(errors: Array, method: str) -> Array:
@@ -76,8 +81,10 @@ rank_row = Formula(
 
 
 def _sizes(rng: np.random.Generator) -> Iterator[Case]:
-    for n, k in (2, 2), (3, 4), (7, 5), (20, 9):
+    for n, k in (2, 2), (3, 4), (1, 4), (7, 5), (5, 7):  # not always a whole number
         yield {"n": n, "k": k}
+    for k in range(2, 10):
+        yield {"n": int(rng.integers(1, 200)), "k": k}
 
 
 chance_gap = Formula(
@@ -88,6 +95,7 @@ chance_gap = Formula(
     section="Ranks by chance",
     solution=lambda n, k: n * k * (k + 1) / 6,
     cases=_sizes,
+    patience=5,
     moral="A real lead in rank sums grows as n and chance only as √n: more tasks will tell.",
     hints=[
         "The tasks are independent, so work with one task and multiply by n.",
@@ -135,7 +143,7 @@ reading = MultipleChoice(
     title="What may be concluded?",
     name="conclusion",
     points=1,
-    section="A figure worse than a coin",
+    section="Ranks by chance",
     solution="d",
     moral="A test that finds nothing has not found that there is nothing.",
     hints=[
@@ -166,22 +174,55 @@ reading = MultipleChoice(
 
 
 def _experiments(rng: np.random.Generator) -> Iterator[Case]:
-    for size, n_train, n_splits in (12, 7, 2), (30, 11, 4), (80, 15, 8):
-        y = rng.permutation(np.where(np.arange(size) < 0.55 * size, 1, -1))
-        # Heavy tails make the scale depend on the rows that it is taken from.
-        X = ((rng.standard_t(2, (size, 2)) + 0.5 * y[:, None]) * [1, 30]).round(2)
-        orders = [rng.permutation(size) for _ in range(n_splits)]
-        splits = [(order[:n_train], order[n_train:]) for order in orders]
-        yield {"model": KNeighborsClassifier(1), "X": X, "y": y, "splits": splits}
+    # Distances depend on the scale of each feature, and angles on the centre as well.
+    nearest, by_angle = KNeighborsClassifier(1), KNeighborsClassifier(1, metric="cosine")
+    yield _experiment(rng, nearest, (12, 2), n_train=7, n_test=5, n_splits=2)
+    yield _experiment(rng, nearest, (80, 2), n_train=15, n_test=65, n_splits=3)
+    yield _experiment(rng, by_angle, (90, 2), n_train=7, n_test=83, n_splits=4)
+    yield _experiment(rng, by_angle, (120, 3), n_train=11, n_test=80, n_splits=4)  # unused rows
+    # A penalty also notices a factor common to all features. Either divisor of the variance is
+    # right, so the case must not depend on that choice.
+    while True:
+        case = _experiment(rng, RidgeClassifier(30), (100, 1), n_train=41, n_test=59, n_splits=2)
+        if np.array_equal(_gains(**case), _gains(**case, scaling=_scaling(ddof=1))):
+            yield case
+            return
+
+
+def _experiment(
+    rng: np.random.Generator,
+    model: BaseEstimator,
+    shape: tuple[int, int],
+    n_train: int,
+    n_test: int,
+    n_splits: int,
+) -> Case:
+    """`n_train` is odd, so that one class has the majority."""
+    size, n_features = shape
+    y = rng.permutation(np.where(np.arange(size) < 0.55 * size, 1, -1)) * rng.choice([1, -1])
+    # Heavy tails make the centre and the scale depend on the rows that they are taken from.
+    X = (rng.standard_t(2, shape) + 0.5 * y[:, None] + 3) * [30, 1, 5][:n_features]
+    orders = [rng.permutation(size) for _ in range(n_splits)]
+    splits = [(order[:n_train], order[-n_test:]) for order in orders]
+    return {"model": clone(model), "X": X.round(4), "y": y, "splits": splits}
 
 
 Scaling = Callable[[Array, Array, Array], tuple[Array, Array]]
 Baseline = Callable[[Array, Array, Array], float]
 
 
-def _scaled_by(rows: Array, train: Array, test: Array) -> tuple[Array, Array]:
-    scaler = StandardScaler().fit(rows)
-    return scaler.transform(train), scaler.transform(test)
+def _scaling(centre: str = "train", scale: str = "train", ddof: int = 0) -> Scaling:
+    """`centre` and `scale` name the rows that each is learned from."""
+
+    def scaling(X: Array, train: Array, test: Array) -> tuple[Array, Array]:
+        def scaled(part: Array) -> Array:
+            rows = {"train": train, "test": test, "own": part, "all": X, "none": 0 * X}
+            rows["both"] = np.vstack([train, test])
+            return (part - rows[centre].mean(axis=0)) / rows[scale].std(axis=0, ddof=ddof)
+
+        return scaled(train), scaled(test)
+
+    return scaling
 
 
 def _majority_error(learned: Array, judged: Array) -> float:
@@ -193,20 +234,22 @@ def _gains(
     X: Array,
     y: Array,
     splits: list[Split],
-    scaling: Scaling = lambda X, train, test: _scaled_by(train, train, test),
+    scaling: Scaling = lambda X, train, test: _scaling()(X, train, test),
     baseline: Baseline = lambda y, train, test: _majority_error(train, test),
 ) -> Array:
     """`scaling` and `baseline` see the whole sample, its training part and its test part."""
     gains = []
     for train, test in splits:
         X_train, X_test = scaling(X, X[train], X[test])
-        error = np.mean(model.fit(X_train, y[train]).predict(X_test) != y[test])
+        error = np.mean(clone(model).fit(X_train, y[train]).predict(X_test) != y[test])
         gains.append(baseline(y, y[train], y[test]) - error)
     return np.array(gains)
 
 
-def _scaled_apart(X: Array, train: Array, test: Array) -> tuple[Array, Array]:
-    return StandardScaler().fit_transform(train), StandardScaler().fit_transform(test)
+def _leaks() -> Iterator[Callable[..., Array]]:
+    for rows in "all", "own", "both", "test":
+        for centre, scale in (rows, rows), (rows, "train"), ("train", rows):
+            yield partial(_gains, scaling=_scaling(centre, scale))
 
 
 paired = Formula(
@@ -217,6 +260,7 @@ paired = Formula(
     section="A protocol of our own",
     solution=_gains,
     cases=_experiments,
+    patience=5,
     moral="Whatever is learned, even a mean or a majority, is learned from the training rows.",
     hints=[
         "Three things are learned in each split: the scaling, the model and the majority class.",
@@ -225,10 +269,14 @@ paired = Formula(
     mistakes=[
         Mistake(
             "scaler-leak",
-            "The test rows have helped to set the scale. Take the means and the deviations from "
-            "the training rows, and apply the same ones to the test rows.",
-            partial(_gains, scaling=_scaled_by),
-            partial(_gains, scaling=_scaled_apart),
+            "The test rows have helped to set the means or the deviations. Take both from the "
+            "training rows, and apply the same ones to the test rows.",
+            *_leaks(),
+        ),
+        Mistake(
+            "not-centred",
+            "The features have variance 1, but not mean 0. Subtract the training rows' means.",
+            partial(_gains, scaling=_scaling(centre="none")),
         ),
         Mistake(
             "not-scaled",

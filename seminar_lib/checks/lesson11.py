@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,17 @@ from .engine import Case, Formula, Mistake, MultipleChoice
 
 
 def _majority_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for labels, n_test in ([-1, 1, 1], 2), ([1, -1, -1, -1, 1], 3), ([1, 1, -1, 1, -1, 1], 4):
+    for labels, n_test in ([-1, 1, 1], 2), ([1, -1, -1, -1, 1], 3), ([-1, 1, -1], 1):
         yield {"y_train": np.array(labels), "n_test": n_test}
+    # One class only, a lead of one row, and a wide lead.
+    for label, n_rare in product((1, -1), (0, 1, 4, 20)):
+        n_common = n_rare + (1 if n_rare == 4 else int(rng.integers(2, 20)))
+        y_train = rng.permutation(np.repeat([label, -label], [n_common, n_rare]))
+        yield {"y_train": y_train, "n_test": int(rng.integers(1, 30))}
+
+
+def _counts(y: Array) -> Indices:
+    return np.unique(y, return_counts=True)[1]
 
 
 majority = Formula(
@@ -35,6 +45,7 @@ majority = Formula(
             "minority",
             "That is the rarer label. A constant answer is wrong on the whole of the other class.",
             lambda y, n: np.full(n, -np.sign(y.sum())),
+            lambda y, n: np.full(n, np.unique(y)[_counts(y).argmin()]),
         ),
         Mistake(
             "one-label",
@@ -45,6 +56,7 @@ majority = Formula(
             "position-for-label",
             "That is the label's position among the sorted classes. Return the label itself.",
             lambda y, n: np.full(n, int(y.sum() > 0)),
+            lambda y, n: np.full(n, _counts(y).argmax()),
         ),
     ],
 )
@@ -53,10 +65,26 @@ majority = Formula(
 def _prepare_cases(rng: np.random.Generator) -> Iterator[Case]:
     nan = np.nan
     yield {"train": np.c_[[1, 2, nan, 9]], "test": np.c_[[nan, 4, 7]]}
-    train, test = rng.exponential(5, (7, 3)).round(1), rng.exponential(9, (4, 3)).round(1)
-    train[[0, 3, 4], [0, 1, 1]] = test[[1, 2], [0, 2]] = nan
-    yield {"train": train, "test": test}
     yield {"train": np.c_[[3, 3, nan], [1, 2, 6]], "test": np.c_[[5, nan, 2], [0, 4, 3]]}
+    # The mean of this column is not exactly 0.1, so its deviation is not exactly 0.
+    yield {"train": np.c_[[0.1, 0.1, 0.1]], "test": np.c_[[0.2]]}
+    yield {"train": np.array([[2.0, -1]]), "test": np.array([[3, nan], [0, 1]])}
+    for n_train, n_test, missing in (5, 1, 0), (4, 4, 0.3), (7, 3, 0.3), (20, 9, 0.2):
+        train, test = (_table(rng, n_rows, missing) for n_rows in (n_train, n_test))
+        yield {"train": train, "test": test}
+    # A column with one value is constant once it is filled. One in small units is not constant.
+    # Three equal numbers have the same rounded sum in any order, so a mistake can be recognised.
+    for _ in range(4):
+        train, test = (_table(rng, n_rows, 0.2) * [1, 1, 1e-4, 1] for n_rows in (3, 2))
+        train[1:, 0], train[:, 1], train[:2, 2] = nan, rng.integers(-300, 300) / 10, [0, 1e-3]
+        yield {"train": train, "test": test}
+
+
+def _table(rng: np.random.Generator, n_rows: int, missing: float) -> Array:
+    """Four skewed columns of both signs. The first row is complete."""
+    table = (rng.exponential(5, (n_rows, 4)) - 3).round(1) + 0
+    table[1:][rng.random((n_rows - 1, 4)) < missing] = np.nan
+    return table
 
 
 def _prepare(
@@ -67,7 +95,7 @@ def _prepare(
     centre: Callable[..., Array] = np.nanmedian,
     fill_first: bool = True,
     ddof: int = 0,
-    instead_of_zero: float = 1,
+    constant: str = "by range",
 ) -> tuple[Array, ...]:
     """`medians` and `scales` name the rows that each is learnt from."""
 
@@ -79,14 +107,21 @@ def _prepare(
     for k in 0, 1:
         basis = rows(scales, filled if fill_first else raw, k)
         deviation = np.nanstd(basis, axis=0, ddof=ddof)
-        deviation[deviation == 0] = instead_of_zero
+        spread = np.nanmax(basis, axis=0) - np.nanmin(basis, axis=0)
+        if constant != "ignored":
+            deviation[(spread if constant == "by range" else deviation) == 0] = 1
         prepared.append((filled[k] - np.nanmean(basis, axis=0)) / deviation)
     return tuple(prepared)
 
 
-def _learnt_from(rows: str) -> list[Callable[..., Any]]:
-    pairs = (rows, rows), (rows, "train"), ("train", rows)
-    return [partial(_prepare, medians=medians, scales=scales) for medians, scales in pairs]
+def _preparing(**options: Any) -> list[Callable[..., Any]]:
+    """A mistake is named whichever way the answer looks for constant columns."""
+    return [partial(_prepare, constant=test, **options) for test in ("by range", "by deviation")]
+
+
+def _learnt_from(rows: str) -> Iterator[Callable[..., Any]]:
+    for medians, scales in (rows, rows), (rows, "train"), ("train", rows):
+        yield from _preparing(medians=medians, scales=scales)
 
 
 prepare = Formula(
@@ -118,22 +153,28 @@ prepare = Formula(
             "mean-imputed",
             "The missing values have been filled with the mean. The task asks for the median, "
             "which one wild value cannot move far.",
-            partial(_prepare, centre=np.nanmean),
+            *_preparing(centre=np.nanmean),
         ),
         Mistake(
             "scaled-before-filling",
             "The means and deviations skip the missing values. Take them after the filling.",
-            partial(_prepare, fill_first=False),
+            *_preparing(fill_first=False),
         ),
         Mistake(
             "sample-deviation",
             "The deviation has the divisor ℓ − 1, and the task asks for ℓ.",
-            partial(_prepare, ddof=1),
+            *_preparing(ddof=1),
         ),
         Mistake(
             "constant-column",
             "A column that never varies has been divided by zero. Divide it by 1.",
-            partial(_prepare, instead_of_zero=0),
+            partial(_prepare, constant="ignored"),
+        ),
+        Mistake(
+            "deviation-compared-with-zero",
+            "A constant column has been missed, because rounding left its deviation a little above "
+            "zero. Try `np.std([0.1, 0.1, 0.1])`. Test whether the values are all equal instead.",
+            partial(_prepare, constant="by deviation"),
         ),
     ],
 )
@@ -150,9 +191,13 @@ class _Probe:
 
 
 def _fold_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for folds in [1, 0, 1], [2, 0, 1, 0, 2, 1, 0], [3, 5, 0, 1, 4, 2, 0, 3, 1]:
-        X, y = rng.uniform(1, 5, (len(folds), 2)).round(1), np.resize([1, -1, -1, 1], len(folds))
-        yield {"method": _Probe(), "X": X, "y": y, "folds": np.array(folds)}
+    X, y = np.array([[1.0, 2], [3, 1], [2, 5]]), np.array([1, -1, -1])
+    yield {"method": _Probe(), "X": X, "y": y, "folds": np.array([1, 0, 1])}
+    # The folds are shuffled, and of unequal sizes; in two cases each is a single row.
+    for n_rows, n_folds in (2, 2), (7, 3), (6, 2), (9, 6), (12, 12), (20, 5), (30, 4):
+        folds = rng.permutation(np.r_[:n_folds, rng.integers(0, n_folds, n_rows - n_folds)])
+        X = rng.uniform(-5, 5, (n_rows, rng.integers(1, 4))).round(3)
+        yield {"method": _Probe(), "X": X, "y": rng.choice([1, -1], n_rows), "folds": folds}
 
 
 def _held_out(
@@ -170,7 +215,7 @@ held_out = Formula(
     title="One prediction for every row",
     name="held_out",
     points=2,
-    section="Which method, and how sure?",
+    section="Prepare inside the fold",
     solution=_held_out,
     cases=_fold_cases,
     moral="Every row now has a prediction from a model that never saw it.",
@@ -204,8 +249,11 @@ held_out = Formula(
 
 
 def _gap_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for b, c, n_rows in (3, 1, 10), (2, 9, 40), (30, 0, 200):
+    for b, c, n_rows in (3, 1, 10), (0, 0, 5), (4, 4, 20), (0, 1, 2), (30, 0, 200), (6, 0, 6):
         yield {"b": b, "c": c, "n_rows": n_rows}
+    for n_alike in 0, *rng.integers(1, 500, 5).tolist():
+        b, c = rng.integers(1, 60, 2).tolist()
+        yield {"b": b, "c": c, "n_rows": b + c + n_alike}
 
 
 def _gap(b: int, c: int, n_rows: int, ddof: int = 1) -> tuple[float, float]:
@@ -256,7 +304,13 @@ def _calibration_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"p": np.array([0.1, 0.2, 0.3, 0.9]), "y": np.array([-1, 1, 1, -1]), "n_bins": 2}
     p = np.array([0, 0.1, 0.5, 0.6, 0.8, 0.85, 1])
     yield {"p": p, "y": np.array([1, -1, 1, -1, 1, 1, -1]), "n_bins": 4}
-    yield {"p": rng.random(30), "y": rng.choice([-1, 1], 30), "n_bins": 5}
+    # The ends of these bins are exact in floating point, so a probability can lie on one.
+    for n_bins in 2, 4, 8:
+        yield {"p": rng.integers(0, 17, 25) / 16, "y": rng.choice([-1, 1], 25), "n_bins": n_bins}
+    # Those of other bins are rounded, so no probability lies near one.
+    for n_rows, n_bins in (1, 3), (9, 1), (6, 10), (30, 5), (40, 7), (100, 15):
+        p = (rng.integers(0, 100, n_rows) + 0.5) / 100
+        yield {"p": p, "y": rng.choice([-1, 1], n_rows), "n_bins": n_bins}
 
 
 def _from_bins(reduce: Callable[[Reliability], Any]) -> Callable[[Array, Array, int], Any]:
@@ -271,6 +325,7 @@ calibration_error = Formula(
     section="Can the probabilities be believed?",
     solution=_from_bins(lambda table: table.error),
     cases=_calibration_cases,
+    ready_made=["seminar_lib.*.reliability"],
     moral="A probability is a promise about many rows, and held-out rows can hold it to that.",
     hints=[
         "A row's bin is the whole part of p × n_bins, except when p = 1.",

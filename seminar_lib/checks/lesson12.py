@@ -1,11 +1,12 @@
 """Checks for lesson 12: what an error rate hides."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 
 import numpy as np
 from scipy.special import expit, logit
 
-from seminar_lib.maths.arrays import Array
+from seminar_lib.maths.arrays import Array, Indices
 from seminar_lib.maths.metrics import Confusion, confusion, sweep
 
 from .engine import Case, Formula, Mistake, MultipleChoice
@@ -18,14 +19,18 @@ def _sample(rng: np.random.Generator, positives: int, negatives: int) -> Case:
 
 
 def _threshold_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for sizes in (2, 3), (4, 7), (9, 30):
-        sample = _sample(rng, *sizes)
-        scores, y = sample.values()
+    yield {"scores": np.array([3.0, 2, 1, -1]), "y": np.array([1, -1, -1, 1]), "threshold": 0.5}
+    for sizes, unit in ((2, 3), 1), ((9, 30), 0.01):
+        scores, y = _sample(rng, *sizes).values()
+        scores = scores * unit
         # Between two scores, on a score of each class, below all, and above all.
-        for threshold in -0.5, scores[y == 1].min(), scores[y == -1].max(), -20, 20:
-            yield sample | {"threshold": float(threshold)}
-    # There are alarms, and every one is false.
-    yield sample | {"scores": -y * rng.integers(1, 5, len(y)).astype(float), "threshold": 0.0}
+        for threshold in -unit / 2, scores[y == 1].min(), scores[y == -1].max(), -20, 20:
+            yield {"scores": scores, "y": y, "threshold": float(threshold)}
+    # Every answer is right; every answer is wrong; only the highest score raises an alarm.
+    y = _sample(rng, 5, 1)["y"]
+    scores = y * rng.permutation(6) + y / 2
+    for values, threshold in (scores, 0.0), (-scores, 0.0), (scores, scores.max() - 0.25):
+        yield {"scores": values, "y": y, "threshold": threshold}
 
 
 def _measures(
@@ -51,6 +56,7 @@ three_measures = Formula(
     section="Four counts in place of one",
     solution=_measures(),
     cases=_threshold_cases,
+    ready_made=["seminar_lib.maths.metrics.precision", "seminar_lib.maths.metrics.f1"],
     moral="Precision divides TP by the alarms, recall by the class, and F₁ by the mean of the two.",
     hints=[
         "`scores > threshold` and `y == 1` are arrays of True and False. Combine them with `&`, "
@@ -95,7 +101,10 @@ three_measures = Formula(
 
 
 def _rank_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for sizes in (1, 3), (2, 3), (5, 2), (8, 30):
+    # Mixed classes; class +1 on top; class +1 at the bottom; all scores equal.
+    for ranks, n_objects in ([4, 2], 5), ([3, 4], 4), ([1], 2), ([2.5, 2.5, 2.5], 4):
+        yield {"ranks": np.array(ranks, dtype=float), "n_objects": n_objects}
+    for sizes in (1, 3), (4, 1), (7, 3), (8, 30), (40, 60):
         scores, y = _sample(rng, *sizes).values()
         for values in scores + rng.random(len(y)), scores:  # without ties, and with them
             wins = (np.sign(values[y == 1, None] - values) + 1) / 2
@@ -155,8 +164,11 @@ area_from_ranks = Formula(
 
 
 def _test_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for _ in range(5):
-        values = rng.uniform([0.5, 0.6, 0.1], [0.99, 0.99, 0.9]).round(2).tolist()
+    yield {"sensitivity": 0.8, "specificity": 0.9, "target": 0.6}
+    yield {"sensitivity": 0.999, "specificity": 0.999, "target": 0.01}
+    # Each number on each side of one half, so some tests are worse than a coin.
+    for halves in product((0.5, 0), repeat=3):
+        values = (halves + rng.uniform(0.01, 0.49, 3)).round(2).tolist()
         yield dict(zip(["sensitivity", "specificity", "target"], values, strict=True))
 
 
@@ -208,15 +220,16 @@ too_rare = Formula(
 
 
 def _shift_cases(rng: np.random.Generator) -> Iterator[Case]:
-    old, kept, new = rng.choice(np.arange(5, 45), (3, 3), replace=False) / 100
-    miss, false_alarm = rng.choice(np.arange(2, 20), (2, 3), replace=False).tolist()
-    plain = {"old": old[0], "kept": 1.0, "new": old[0], "miss": 1, "false_alarm": 1}
+    plain = {"old": 0.2, "kept": 1.0, "new": 0.2, "miss": 1, "false_alarm": 1}
     # One effect at a time, and then all of them together.
-    yield plain | {"miss": miss[0], "false_alarm": false_alarm[0]}
-    yield plain | {"kept": kept[0]}
-    yield plain | {"new": new[0]}
-    for values in list(zip(old, kept, new, miss, false_alarm, strict=True))[1:]:
-        yield dict(zip(plain, values, strict=True))
+    yield plain | {"miss": 5, "false_alarm": 2}
+    yield plain | {"kept": 0.25}
+    yield plain | {"new": 0.1}
+    yield plain | {"old": 0.001, "kept": 0.01, "new": 0.002}
+    for old, new, cheap in product((0, 0.5), (0, 0.5), ("miss", "false_alarm")):
+        values = rng.uniform([old, 0, new, 1, 1], [old + 0.48, 0.98, new + 0.48, 20, 20]) + 0.01
+        case = dict(zip(plain, values.round(2).tolist(), strict=True))
+        yield case | {cheap: round(rng.uniform(0.1, 1), 2)}
 
 
 def _threshold(
@@ -286,8 +299,13 @@ def _cost_cases(rng: np.random.Generator) -> Iterator[Case]:
         miss, false_alarm = rng.choice(np.arange(2, 10), 2, replace=False).tolist()
         yield sample | {"miss": miss, "false_alarm": false_alarm}
         yield sample | {"miss": false_alarm, "false_alarm": miss}
+    # Neither the scores nor the costs need be whole numbers.
+    for _ in range(3):
+        y = _sample(rng, 12, 8)["y"]
+        costs = dict(zip(["miss", "false_alarm"], rng.integers(1, 300, 2) / 100, strict=True))
+        yield {"scores": rng.normal(y / 2).round(2), "y": y} | costs
     # With the classes in the wrong order, the best is an alarm for all, or for none.
-    backwards = sample | {"scores": -sample["y"] * rng.uniform(1, 3, 40).round(1)}
+    backwards = sample | {"scores": -sample["y"] * rng.uniform(1000, 3000, 40).round()}
     yield backwards | {"miss": 10 * miss, "false_alarm": 1}
     yield backwards | {"miss": 1, "false_alarm": false_alarm}
     # A tie cannot be split, whichever class comes first in the array.
@@ -298,14 +316,17 @@ def _cost_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield narrow | {"miss": miss, "false_alarm": false_alarm}
 
 
-def _least_cost(tried: slice = slice(None), split_ties: int = 0) -> Callable[..., float]:
-    """`split_ties` orders equal scores by their place in the array, upwards (1) or down (−1)."""
-
+def _least_cost(tried: slice = slice(None)) -> Callable[..., float]:
     def answer(scores: Array, y: Array, miss: float, false_alarm: float) -> float:
-        counts = sweep(scores + split_ties * 1e-6 * np.arange(len(y)), y)
+        counts = sweep(scores, y)
         return np.min((miss * counts.fn + false_alarm * counts.fp)[tried])
 
     return answer
+
+
+def _one_by_one(order: Callable[[Array, Array], Indices]) -> Callable[..., float]:
+    """A search that may cut between any two objects, which `order(scores, y)` sorts upwards."""
+    return lambda scores, y, *costs: _least_cost()(np.arange(len(y)), y[order(scores, y)], *costs)
 
 
 cheapest_threshold = Formula(
@@ -337,8 +358,13 @@ cheapest_threshold = Formula(
         Mistake(
             "ties-split",
             "Objects with equal scores get different answers here. No threshold can do that.",
-            _least_cost(split_ties=1),
-            _least_cost(split_ties=-1),
+            _one_by_one(lambda scores, y: np.argsort(scores, kind="stable")),
+            _one_by_one(lambda scores, y: np.argsort(-scores, kind="stable")[::-1]),
+            _one_by_one(lambda scores, y: np.lexsort((y, scores))),
+            # The default sort orders ties differently on different machines, but it does the same
+            # here as in the student's function.
+            _one_by_one(lambda scores, y: np.argsort(scores)),
+            _one_by_one(lambda scores, y: np.argsort(-scores)[::-1]),
         ),
         Mistake(
             "costs-swapped",

@@ -22,17 +22,33 @@ def _gaussian(rng: np.random.Generator, n_weights: int) -> Case:
     """A mean, and a covariance with strong correlations."""
     root = rng.normal(size=(n_weights, n_weights)).round(1)
     covariance = (root @ root.T + 0.1 * np.eye(n_weights)).round(2)
-    return {"w": rng.uniform(0.5, 1.5, n_weights).round(1), "Sigma": covariance}
+    w = rng.choice([1, -1], n_weights) * rng.uniform(0.3, 1.5, n_weights).round(1)
+    return {"w": w, "Sigma": covariance}
+
+
+def _round_gaussian() -> Case:
+    return {"w": np.array([1.0, -0.5]), "Sigma": np.array([[2.0, 1.0], [1.0, 3.0]])}
 
 
 def _decision_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for n_weights, n_objects, threshold in (2, 1, 0.5), (2, 3, 0.3), (3, 40, 0.15), (4, 40, 0.8):
-        posterior = _gaussian(rng, n_weights)
-        if n_weights == 4:  # a pruned weight
-            posterior["w"][1] = posterior["Sigma"][1] = posterior["Sigma"][:, 1] = 0
+    yield _round_gaussian() | {"X": np.array([[2.0, 1.0]]), "threshold": 0.5}
+    for n_weights, n_objects, n_pruned, threshold in (
+        (1, 2, 0, 0.4),
+        (2, 3, 0, 0.3),
+        (3, 3, 0, 0.55),
+        (3, 40, 0, 0.15),
+        (4, 40, 1, 0.8),
+        (5, 40, 3, 0.35),
+        (6, 40, 0, 0.7),
+        (2, 2, 2, 0.45),
+    ):
+        w, Sigma = _gaussian(rng, n_weights).values()
+        pruned = rng.choice(n_weights, n_pruned, replace=False)
+        w[pruned] = Sigma[pruned] = Sigma[:, pruned] = 0
         X = with_constant(rng.normal(0, 2, (n_objects, n_weights - 1)).round(1))
-        yield posterior | {"X": X, "threshold": threshold}
-    yield posterior | {"w": np.zeros(4), "X": X[:2], "threshold": 0.5}  # exactly at the threshold
+        yield {"w": w, "Sigma": Sigma, "X": X, "threshold": threshold}
+    # Exactly at the threshold, with no rounding error.
+    yield _round_gaussian() | {"X": np.array([[0.5, 1.0], [-1.0, 1.0]]), "threshold": 0.5}
 
 
 def _variances(Sigma: Array, X: Array) -> Array:
@@ -56,7 +72,7 @@ decide_with_the_average = Formula(
     title="Decide with the average",
     name="decide",
     points=2,
-    section="The predictive distribution",
+    section="By MacKay's approximation",
     solution=_deciding(),
     cases=_decision_cases,
     moral="With the threshold 1/2, averaging changes no decision. With another, it can.",
@@ -112,13 +128,25 @@ decide_with_the_average = Formula(
 
 
 def _grid_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for n_weights, n_objects, lam in (1, 3, 2.0), (2, 8, 0.5), (2, 2000, 3.0):
-        axes = np.meshgrid(*n_weights * [np.linspace(-4, 4, 33)])
-        X = with_constant(rng.normal(size=(n_objects + 1, n_weights - 1)).round(1))
+    one_weight = {"grid": np.c_[-3:4.0], "X": np.ones((3, 1)), "y": np.array([1, 1, -1])}
+    yield one_weight | {"lam": 2.0, "x": np.ones(1)}
+    for n_weights, n_objects, n_steps, lam in (
+        (1, 1, 33, 1.0),
+        (2, 2, 21, 0.5),
+        (2, 8, 21, 0.7),
+        (2, 30, 21, 8.0),
+        (3, 3, 9, 1.5),
+        (3, 12, 9, 4.0),
+        (2, 2000, 33, 3.0),
+    ):
+        reach = np.ceil(4 / np.sqrt(lam))  # four of the prior's deviations
+        axes = np.meshgrid(*n_weights * [np.linspace(-reach, reach, n_steps)])
+        X = with_constant(rng.uniform(-2, 2, (n_objects + 1, n_weights - 1)).round(1))
+        p = sigmoid(X[1:] @ rng.uniform(-0.8, 0.8, n_weights))
         yield {
             "grid": np.column_stack([axis.ravel() for axis in axes]),
             "X": X[1:],
-            "y": np.where(rng.random(n_objects) < sigmoid(X[1:].sum(axis=1) / 2), 1, -1),
+            "y": np.where(rng.random(n_objects) < p, 1, -1),
             "lam": lam,
             "x": X[0],
         }
@@ -138,9 +166,11 @@ exact_average = Formula(
     title="The exact average",
     name="exact_average",
     points=3,
-    section="The predictive distribution",
+    section="Exactly, on a grid",
     solution=_exact_average,
     cases=_grid_cases,
+    ready_made=["seminar_lib.*.posterior_masses"],
+    patience=30,
     moral="Give each vector of weights its share of the posterior, and average the predictions.",
     hints=[
         "`y * (grid @ X.T)` holds the margin of every object under every row of the grid.",
@@ -177,7 +207,9 @@ exact_average = Formula(
 
 
 def _table_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for largest in 6, 30, 300:
+    for a, b, c, d in (4, 2, 1, 3), (1, 1, 1, 1), (1, 50, 20, 2):
+        yield {"a": a, "b": b, "c": c, "d": d}
+    for largest in 6, 6, 30, 30, 30, 300, 300:
         counts = 1 + rng.choice(largest, 4, replace=False)
         yield dict(zip("abcd", counts.tolist(), strict=True))
 
@@ -243,11 +275,15 @@ four_counts = Formula(
 
 
 def _pair_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for n_weights, level in (2, 0.95), (3, 0.9), (4, 0.5):
-        second = rng.normal(size=n_weights - 1).round(1)
-        first = (second + rng.uniform(0.3, 1.2, n_weights - 1)).round(1)
-        pair = {"first": np.append(first, 1), "second": np.append(second, 1)}
-        yield _gaussian(rng, n_weights) | pair | {"level": level}
+    yield _round_gaussian() | {"first": np.array([2.0, 1]), "second": np.ones(2), "level": 0.95}
+    for n_features, n_changed in (1, 1), (2, 1), (2, 2), (3, 2), (3, 3), (4, 3), (5, 5):
+        second = rng.normal(size=n_features).round(1)
+        change = rng.choice([1, -1], n_features) * rng.uniform(0.3, 1.2, n_features)
+        change[n_changed:] = 0
+        pair = {"first": np.append((second + change).round(1), 1), "second": np.append(second, 1)}
+        yield _gaussian(rng, n_features + 1) | pair | {"level": round(rng.uniform(0.55, 0.98), 2)}
+    for level in 0.2, 0.999:
+        yield _gaussian(rng, n_features + 1) | pair | {"level": level}
 
 
 def _interval(
@@ -326,7 +362,7 @@ where_does_it_go = Matching(
     title="Where does the probability go?",
     name="limits",
     points=1,
-    section="Where the Laplace approximation fails",
+    section="Why the contours fan out",
     categories=[ONE, HALF, BETWEEN],
     solution={"A": ONE, "B": BETWEEN, "C": HALF, "D": BETWEEN, "E": HALF, "F": ONE},
     moral="An averaged probability depends on the score's mean relative to its deviation.",

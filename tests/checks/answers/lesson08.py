@@ -4,11 +4,15 @@ import numpy as np
 from scipy.integrate import quad
 from scipy.optimize import minimize_scalar
 from scipy.stats import norm
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
+from sklearn.model_selection import KFold, cross_val_predict, cross_val_score
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, add_dummy_feature
 
 from seminar_lib import EvidenceRidge
+from seminar_lib.maths.evidence import laplace_log_evidence, reestimate
 
 
 def by_quadrature(g, h, lam, prior=None):
@@ -75,6 +79,33 @@ def without_prior(H, lam, w):
     return new
 
 
+def by_pipelines(cv=None, evidence_of=lambda model, X, y: clone(model).fit(X, y)[-1], pool=False):
+    def answer(X, y, X_test, y_test, candidates):
+        models = [make_pipeline(StandardScaler(), EvidenceRidge(precision=c)) for c in candidates]
+        options = {"X": X, "y": y, "cv": cv or KFold(3)}
+        held_out = [
+            log_loss(y, cross_val_predict(m, **options, method="predict_proba"))
+            if pool
+            else -cross_val_score(m, **options, scoring="neg_log_loss").mean()
+            for m in models
+        ]
+        evidence = [evidence_of(m, X, y).log_evidence_ for m in models]
+        test = [log_loss(y_test, m.fit(X, y).predict_proba(X_test)) for m in models]
+        return held_out, test[np.argmin(held_out)], test[np.argmax(evidence)]
+
+    return answer
+
+
+def masked(H, lam, w):
+    gamma = 1 - lam * np.linalg.inv(H + np.diag(lam)).diagonal()
+    return np.where(np.isinf(lam), np.inf, gamma / (w**2 + 1e-12))
+
+
+def in_place(H, lam, w):
+    lam[:] = through_variances(H, lam, w)
+    return lam
+
+
 ANSWERS = {
     "8.1": {
         "correct": [by_quadrature, lambda g, h, lam: (g * g / (h + lam) - math.log1p(h / lam)) / 2],
@@ -87,6 +118,10 @@ ANSWERS = {
         ],
         "variance-precision-swapped": [lambda g, h, lam: by_quadrature(g, h, 1 / lam)],
         "logarithm-not-taken": [lambda g, h, lam: math.exp(by_quadrature(g, h, lam))],
+        "wrong": [
+            lambda g, h, lam: (g * abs(g) / (h + lam) - math.log1p(h / lam)) / 2,
+            lambda g, h, lam: (g * g / h - math.log1p(h / lam)) / 2,
+        ],
     },
     "8.2": {
         "correct": [
@@ -107,6 +142,16 @@ ANSWERS = {
         ],
         "normaliser-dropped": [laplace(lambda H, lam: -by_eigenvalues(H, lam))],
         "height-not-area": [laplace(lambda H, lam: 0)],
+        "ready-made": [lambda design, y, lam, w: laplace_log_evidence(design, y, 1 / lam)],
+        "wrong": [
+            laplace(lambda H, lam: np.log(lam / (H.diagonal() + lam)).sum()),
+            laplace(lambda H, lam: len(H) * np.log(lam[0]) - by_eigenvalues(H, lam)),
+            laplace(lambda H, lam: np.log(lam).sum() - np.linalg.slogdet(H + lam)[1]),
+            # H need not have an inverse.
+            laplace(
+                lambda H, lam: -np.linalg.slogdet(H @ (np.linalg.inv(H) + np.diag(1 / lam)))[1]
+            ),
+        ],
     },
     "8.3": {
         "correct": [variance_by_search, lambda w, h: max(h * (w @ w) - len(w), 0) / (h * len(w))],
@@ -114,17 +159,29 @@ ANSWERS = {
         "precision-returned": [lambda w, h: h / np.maximum(h * (w @ w) / len(w) - 1, 0)],
         "charged-once": [lambda w, h: max(w @ w - 1 / h, 0)],
         "pruned-one-by-one": [lambda w, h: np.clip(w * w - 1 / h, 0, None).mean()],
+        "wrong": [
+            lambda w, h: max(w.mean() ** 2 - 1 / h, 0),
+            lambda w, h: max(np.abs(w).mean() ** 2 - 1 / h, 0),
+            lambda w, h: max(w @ w / len(w) - h, 0),
+        ],
     },
     "8.4": {
-        "correct": [contest()],
+        "correct": [contest(), by_pipelines()],
         "tuned-on-test": [contest(peek=True)],
         "scaler-leak": [contest(leak=True)],
         "evidence-minimised": [contest(pick=np.argmin)],
         "score-not-loss": [contest(sign=-1)],
         "choices-swapped": [lambda *arguments: [contest()(*arguments)[i] for i in (0, 2, 1)]],
+        "wrong": [
+            by_pipelines(cv=3),  # stratified
+            by_pipelines(pool=True),
+            lambda *case: [by_pipelines()(*case)[i] for i in (0, 1, 1)],
+            by_pipelines(evidence_of=lambda model, X, y: clone(model[-1]).fit(X, y)),
+            lambda X, y, X_test, y_test, lams: contest()(X, y, X_test, y_test, sorted(lams)),
+        ],
     },
     "8.5": {
-        "correct": [through_variances],
+        "correct": [through_variances, masked],
         "gamma-dropped": [lambda H, lam, w: w**-2],
         "weight-not-squared": [lambda H, lam, w: through_variances(H, lam, w, power=1)],
         "diagonal-inverted": [lambda H, lam, w: through_variances(H * np.eye(len(w)), lam, w)],
@@ -132,11 +189,29 @@ ANSWERS = {
         "infinity-in-arithmetic": [
             lambda H, lam, w: (1 - lam * np.diag(np.linalg.inv(H + np.diag(lam)))) / w**2
         ],
+        "mutates-input": [in_place],
+        "ready-made": [
+            lambda H, lam, w: reestimate(lam, w, np.diag(np.linalg.inv(H + np.diag(lam))))
+        ],
+        "wrong": [
+            lambda H, lam, w: np.where(masked(H, lam, w) < 1e6, masked(H, lam, w), np.inf),
+            lambda H, lam, w: np.minimum(masked(H, lam, w), 1e12),
+            lambda H, lam, w: np.where(w == 0, np.inf, masked(H, np.where(w == 0, 0, lam), w)),
+            lambda H, lam, w: masked(H, lam, w)[np.isfinite(lam)],
+        ],
     },
     "8.6": {
         "correct": ["(D)"],
         "evidence-is-fit": ["a"],
         "normaliser-dropped": ["b"],
         "charged-once": ["C"],
+    },
+}
+
+SURVIVORS = {
+    "8.4": {
+        "evidence = [m.fit(X_train, y_train)[1].log_evidence_ for m in models]": (
+            "The pipeline has two steps."
+        ),
     },
 }

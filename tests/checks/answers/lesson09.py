@@ -4,6 +4,8 @@ from scipy.linalg import sqrtm
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit
 
+from seminar_lib.maths.evidence import best_covariance, clipped_direction, fit_along
+
 
 def f(S, w, H):
     return -0.5 * np.log(np.linalg.det(np.eye(len(w)) + H @ S)) - 0.5 * w @ inv(inv(H) + S) @ w
@@ -96,6 +98,17 @@ UNNOTICED = {
     "EvidenceOptimum": "both",
 }
 
+
+def by_descent(rate, n_steps):
+    def answer(Phi, y, u, d):
+        margins, theta = y * (Phi @ u), 0.0
+        for _ in range(n_steps):
+            theta += rate * (margins @ expit(-theta * margins) - theta / d)
+        return round(theta, 3)
+
+    return answer
+
+
 ANSWERS = {
     "9.1": {
         "correct": [
@@ -106,6 +119,12 @@ ANSWERS = {
         "matrices-commute": [lambda M, w, H: (H @ M @ inv(H - M), without_inverses(w, H))],
         "inverted-term-by-term": [lambda M, w, H: (M - H, without_inverses(w, H))],
         "inner-for-outer": [lambda M, w, H: (H @ inv(H - M) @ M, inv(w @ w.T - inv(H)))],
+        "parts-swapped": [lambda M, w, H: (without_inverses(w, H), H @ inv(H - M) @ M)],
+        "wrong": [
+            lambda M, w, H: (1 / (1 / M - 1 / H), without_inverses(w, H)),
+            lambda M, w, H: (H @ inv(H - M) @ M, np.outer(H @ w, H @ w) / abs(w @ H @ w - 1) - H),
+            lambda M, w, H: (H @ inv(H - M) @ M, clip(without_inverses(w, H))),
+        ],
     },
     "9.2": {
         "correct": [
@@ -119,6 +138,11 @@ ANSWERS = {
         "derivative-wrt-s": [lambda A, w, H: differences(halves, f)(inv(A), w, H)],
         "off-diagonal-doubled": [differences(lambda unit: np.maximum(unit, unit.T))],
         "half-dropped": [differences(lambda unit: unit + unit.T)],
+        "wrong": [
+            differences(halves, step=0.1),
+            lambda A, w, H: (inv(A) - inv(H + A) - np.outer(w, w)) / 2,
+            lambda A, w, H: np.diag(np.diag(moments(A, w, H))),
+        ],
     },
     "9.3": {
         "correct": [
@@ -127,16 +151,33 @@ ANSWERS = {
             needle(lambda D, U: (-U[:, -1], D[-1]) if D[-1] > 0 else (0 * D, 0)),
         ],
         "eigh-smallest-taken": [needle(lambda D, U: (U[:, 0], D[0]))],
-        "always-the-zero-model": [needle(lambda D, U: (U[:, 0], max(0, D[0])))],
+        "always-the-zero-model": [
+            needle(lambda D, U: (U[:, 0], max(0, D[0]))),
+            lambda w, Phi: needle(
+                lambda D, U: (U[:, -1], max(0, D[-1])), lambda H: inv(H / len(Phi))
+            )(w, Phi),
+        ],
         "eigenvector-row": [needle(lambda D, U: (U[-1], max(0, D[-1])))],
         "no-positive-eigenvalue": [needle(lambda D, U: (U[:, -1], D[-1]))],
         "greatest-in-size": [needle(lambda D, U: (U[:, np.argmax(D**2)], D[np.argmax(D**2)]))],
         "hessian-not-inverted": [needle(lambda D, U: (U[:, -1], max(0, D[-1])), lambda H: H)],
+        "ready-made": [
+            lambda w, Phi: clipped_direction(w, Phi.T * expit(Phi @ w) * expit(-Phi @ w) @ Phi)
+        ],
+        "wrong": [
+            needle(
+                lambda D, U: (U[:, -1], max(0, D[-1])), lambda H: inv(H + 1e-4 * np.eye(len(H)))
+            ),
+            needle(lambda D, U: (U[:, -1] * max(0, D[-1]) ** 0.5, 1.0)),
+            needle(lambda D, U: (U[:, -1], max(0, D[-1]) ** 0.5)),
+        ],
     },
     "9.4": {
         "correct": [
             line(lambda d: 0.5 / d),
             on_a_grid(lambda d: 0.5 / d),
+            by_descent(0.1, 100),
+            by_descent(0.01, 1000),
             lambda Phi, y, u, d: minimize(objective(Phi, y, u, 0.5 / d), [0.0]).x,
         ],
         "plus-penalty": [
@@ -148,6 +189,14 @@ ANSWERS = {
         "half-dropped": [line(lambda d: 1 / d, bounds=(-10, 10))],
         "variance-squared": [line(lambda d: 0.5 / d**2)],
         "mean-not-sum": [line(lambda d: 0.5 / d, np.mean)],
+        "ready-made": [lambda Phi, y, u, d: fit_along(Phi, y, u, d).weights[0]],
+        "wrong": [
+            line(lambda d: 0.5 / d, bounds=(0, 10)),
+            line(lambda d: 0.5 / d, bounds=(-1, 1)),
+            line(lambda d: 0),
+            by_descent(0.01, 20),
+            lambda *case: round(line(lambda d: 0.5 / d)(*case), 2),
+        ],
     },
     "9.5": {
         "correct": [whiten_and_clip],
@@ -159,6 +208,11 @@ ANSWERS = {
             lambda w, H: closed_form(w, H) if w @ H @ w > 1 else (0 * H, 0.0)
         ],
         "left-whitened": [lambda w, H: whiten_and_clip(w, H, back=False)],
+        "ready-made": [lambda w, H: (best_covariance(w, H), f(best_covariance(w, H), w, H))],
+        "wrong": [
+            lambda w, H: (whiten_and_clip(w, H)[0], -0.5 - 0.5 * np.log(max(1, w @ H @ w))),
+            lambda w, H: closed_form(w, H) if w @ w > 1 else (0 * H, -w @ H @ w / 2),
+        ],
     },
     "9.6": {
         "correct": [UNNOTICED],
@@ -169,3 +223,5 @@ ANSWERS = {
         "optimum-sees-coordinates": [UNNOTICED | {"EvidenceOptimum": "rotation"}],
     },
 }
+
+SURVIVORS = {"9.5": {"if q < 1:": "The two formulas agree at q = 1."}}

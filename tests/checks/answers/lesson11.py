@@ -1,4 +1,5 @@
 from collections import Counter
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -6,6 +7,8 @@ from scipy.stats import sem
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+
+from seminar_lib.comparison.calibration import reliability
 
 
 def steps(strategy="median"):
@@ -20,11 +23,11 @@ def fitted_on(rows, strategy="median"):
     return answer
 
 
-def with_pandas(ddof=0, fill_first=True, zero=1):
+def with_pandas(ddof=0, fill_first=True, constant=lambda table: table.nunique() == 1):
     def answer(train, test):
         train, test = pd.DataFrame(train), pd.DataFrame(test)
         basis = train.fillna(train.median()) if fill_first else train
-        deviation = basis.std(ddof=ddof).replace(0, zero)
+        deviation = basis.std(ddof=ddof).mask(constant(basis), 1)
         return tuple(
             (part.fillna(train.median()) - basis.mean()) / deviation for part in (train, test)
         )
@@ -62,49 +65,131 @@ def by_bins(reduce, outcome=lambda y: y > 0):
 
 honest = row_by_row(lambda folds, fold: folds != fold)
 
+
+def with_numpy(constant):
+    def answer(train, test):
+        filled = [np.where(np.isnan(x), np.nanmedian(train, axis=0), x) for x in (train, test)]
+        deviation = np.where(constant(filled[0]), 1, filled[0].std(0))
+        return [((x - filled[0].mean(0)) / deviation).tolist() for x in filled]
+
+    return answer
+
+
+def filled_in_place(train, test):
+    for part in test, train:
+        np.copyto(part, np.nanmedian(train, axis=0), where=np.isnan(part))
+    return with_pandas()(train, test)
+
+
+def by_masks(inside):
+    def answer(p, y, n_bins):
+        masks = [inside(p * n_bins, k) for k in range(n_bins)]
+        return sum(abs(np.sum((p - (y > 0))[mask])) for mask in masks) / len(p)
+
+    return answer
+
+
 ANSWERS = {
     "11.1": {
         "correct": [lambda y, n: [Counter(y).most_common(1)[0][0]] * n],
         "minority": [lambda y, n: [Counter(y).most_common()[-1][0]] * n],
         "one-label": [lambda y, n: np.median(y)],
         "position-for-label": [lambda y, n: [np.unique(y, return_counts=True)[1].argmax()] * n],
+        "wrong": [
+            lambda y, n: [1] * n,
+            lambda y, n: [y[-1]] * n,
+            lambda y, n: [np.median(y)] * len(y),
+            lambda y, n: [[-1, 1][np.unique(y, return_counts=True)[1].argmax()]] * n,
+        ],
     },
     "11.2": {
-        "correct": [fitted_on(lambda train, test: train), with_pandas()],
+        "correct": [
+            fitted_on(lambda train, test: train),
+            with_pandas(),
+            with_numpy(lambda x: (x == x[0]).all(0)),
+            with_numpy(lambda x: np.isclose(x.std(0), 0)),
+        ],
         "leak": [fitted_on(lambda train, test: np.r_[train, test])],
         "test-prepared-by-itself": [lambda *parts: [steps().fit_transform(x) for x in parts]],
         "mean-imputed": [fitted_on(lambda train, test: train, "mean")],
         "scaled-before-filling": [with_pandas(fill_first=False)],
-        "sample-deviation": [with_pandas(ddof=1)],
-        "constant-column": [with_pandas(zero=0)],
+        "sample-deviation": [
+            with_pandas(ddof=1),
+            with_pandas(ddof=1, constant=lambda t: t.std() == 0),
+        ],
+        "constant-column": [with_numpy(lambda x: False)],
+        "deviation-compared-with-zero": [
+            with_numpy(lambda x: x.std(0) == 0),
+            with_pandas(constant=lambda table: table.std(ddof=0) == 0),
+        ],
+        "mutates-input": [filled_in_place],
+        "wrong": [
+            with_numpy(lambda x: x.std(0) < 0.01),
+            with_numpy(lambda x: (np.ptp(x, axis=0) == 0).any()),
+            lambda train, test: with_pandas()(np.nan_to_num(train), np.nan_to_num(test)),
+        ],
     },
     "11.3": {
-        "correct": [honest],
+        "correct": [honest, lambda *arguments: pd.Series(honest(*arguments))],
         "trained-on-everything": [row_by_row(lambda folds, fold: folds >= 0)],
         "trained-on-the-fold": [row_by_row(lambda folds, fold: folds == fold)],
         "fold-order": [concatenated],
         "whole-numbers": [lambda *arguments: np.array(honest(*arguments)).astype(int)],
+        "wrong": [
+            row_by_row(lambda folds, fold: folds < fold),
+            lambda method, X, y, folds: honest(method, X, y, np.arange(len(y))),
+            lambda method, X, y, folds: honest(method, X, y, folds % 5),
+        ],
     },
     "11.4": {
-        "correct": [lambda b, c, n: [b / n - c / n, sem(differences(b, c, n))]],
+        "correct": [
+            lambda b, c, n: [b / n - c / n, sem(differences(b, c, n))],
+            lambda b, c, n: (Fraction(b - c, n), [sem(differences(b, c, n))]),
+        ],
         "gap-sign": [lambda b, c, n: ((c - b) / n, sem(differences(b, c, n)))],
         "deviation-for-error": [
             lambda b, c, n: ((b - c) / n, np.std(differences(b, c, n), ddof=1))
         ],
         "mean-not-subtracted": [lambda b, c, n: ((b - c) / n, ((b + c) / n**2) ** 0.5)],
         "divisor": [lambda b, c, n: ((b - c) / n, sem(differences(b, c, n), ddof=0))],
+        "wrong": [
+            lambda b, c, n: (abs(b - c) / n, sem(differences(b, c, n))),
+            lambda b, c, n: ((b - c) / n, sem(differences(b, c, n)) ** 2),
+            lambda b, c, n: (
+                (b - c) / n,
+                np.hypot(sem(differences(b, 0, n)), sem(differences(0, c, n))),
+            ),
+        ],
     },
     "11.5": {
-        "correct": [by_bins(lambda gaps, shares: gaps.abs() @ shares)],
+        "correct": [
+            by_bins(lambda gaps, shares: gaps.abs() @ shares),
+            by_bins(lambda gaps, shares: [sum(abs(gaps * shares))]),
+        ],
         "bins-not-weighted": [by_bins(lambda gaps, shares: gaps.abs().mean())],
         "gaps-cancel": [by_bins(lambda gaps, shares: gaps @ shares)],
         "row-by-row": [lambda p, y, n_bins: np.where(y > 0, 1 - p, p).mean()],
         "labels-as-shares": [by_bins(lambda gaps, shares: gaps.abs() @ shares, lambda y: y)],
+        "ready-made": [lambda p, y, n_bins: reliability(p, y == 1, n_bins).error],
+        "wrong": [
+            by_masks(lambda x, k: (k <= x) & (x < k + 1)),
+            by_masks(lambda x, k: (k <= x) & (x <= k + 1)),
+            by_masks(lambda x, k: np.maximum(np.ceil(x) - 1, 0) == k),
+            lambda p, y, n: np.abs(np.bincount((p * n).astype(int), p - (y > 0))).sum() / len(p),
+        ],
     },
     "11.6": {
         "correct": ["C", "(c)"],
         "winner-is-best": ["a"],
         "unclear-means-equal": ["b"],
         "selection-ignored": ["d"],
+    },
+}
+
+SURVIVORS = {
+    "11.2": {"deviation[np.ptp(train, axis=0) <= 0] = 1": "A range is never negative."},
+    "11.3": {"result = np.ones(len(y))": "Every entry is overwritten."},
+    "11.5": {
+        "return np.abs(np.bincount(bins, weights=p - (y >= 1))).sum() / len(p)": "Labels are ±1."
     },
 }

@@ -1,9 +1,11 @@
 from math import inf, log, nan
-from operator import ge, gt
+from operator import attrgetter, ge, gt
 
 import numpy as np
 from scipy.optimize import brentq
 from sklearn import metrics
+
+from seminar_lib.maths.metrics import confusion
 
 
 def by_scikit_learn(above=gt, undefined=nan):
@@ -57,9 +59,12 @@ def by_search(above, extra=()):
     return least_cost
 
 
-def one_by_one(scores, y, miss, false_alarm):
-    changes = np.where(y[np.argsort(-scores, kind="stable")] == 1, -miss, false_alarm)
-    return miss * sum(y == 1) + min(0, *np.cumsum(changes))
+def one_by_one(downwards):
+    def least_cost(scores, y, miss, false_alarm):
+        changes = np.where(np.array(downwards(scores, y)) == 1, -miss, false_alarm)
+        return miss * sum(y == 1) + min(0, *np.cumsum(changes))
+
+    return least_cost
 
 
 ANSWERS = {
@@ -70,6 +75,12 @@ ANSWERS = {
         "ordinary-mean": [rearranged(lambda p, r, f: (p, r, (p + r) / 2))],
         "f1-undefined": [rearranged(lambda p, r, f: (p, r, 2 * p * r / (p + r)))],
         "precision-without-alarms": [by_scikit_learn(undefined=0), by_scikit_learn(undefined=1)],
+        "ready-made": [lambda *case: attrgetter("precision", "recall", "f1")(confusion(*case))],
+        "wrong": [
+            by_scikit_learn(above=lambda scores, threshold: scores > threshold + 0.01),
+            rearranged(lambda p, r, f: (p or nan, r, f)),
+            rearranged(lambda p, r, f: (inf if np.isnan(p) else p, r, f)),
+        ],
     },
     "12.2": {
         "correct": [by_places],
@@ -77,6 +88,11 @@ ANSWERS = {
         "ranks-from-zero": [lambda ranks, n: by_places(ranks, n, first=0)],
         "wrong-number-of-pairs": [lambda ranks, n: by_places(ranks, n + len(ranks))],
         "order-reversed": [lambda ranks, n: by_places(n + 1 - ranks, n)],
+        "wrong": [
+            lambda ranks, n: by_places(ranks.astype(int), n),
+            lambda ranks, n: by_places(np.unique(ranks), n),
+            lambda ranks, n: max(by_places(ranks, n), 1 - by_places(ranks, n)),
+        ],
     },
     "12.3": {
         "correct": [by_bisection],
@@ -84,6 +100,11 @@ ANSWERS = {
         "odds-not-probability": [lambda *case: 1 / (1 / by_bisection(*case) - 1)],
         "formula-not-inverted": [lambda se, sp, target: precision_at(target, se, sp)],
         "rates-swapped": [lambda se, sp, target: by_bisection(sp, se, target)],
+        "wrong": [
+            lambda se, sp, target: by_bisection(1, sp, target),
+            lambda se, sp, target: min(by_bisection(se, sp, target), target),
+            lambda se, sp, target: np.ceil(by_bisection(se, sp, target) * 1e4) / 1e4,
+        ],
     },
     "12.4": {
         "correct": [equal_costs],
@@ -92,13 +113,29 @@ ANSWERS = {
         "correction-reversed": [lambda old, s, new, *costs: equal_costs(new, 1 / s, old, *costs)],
         "costs-swapped": [lambda *case: equal_costs(*case[:3], case[4], case[3])],
         "prevalence-not-odds": [lambda old, s, new, miss, fa: log(fa * old / (miss * s * new))],
+        "constant-factor": [lambda *case: equal_costs(*case) / log(2)],
+        "wrong": [
+            lambda *case: np.exp(equal_costs(*case)),
+            lambda old, kept, *rest: equal_costs(0.5, 1, *rest),
+        ],
     },
     "12.5": {
         "correct": [by_roc_curve, by_search(ge, [inf])],
         "all-alarms-not-tried": [by_search(gt)],
         "no-alarm-not-tried": [by_search(ge)],
-        "ties-split": [one_by_one],
+        "ties-split": [
+            one_by_one(lambda s, y: y[np.argsort(-s, kind="stable")]),
+            one_by_one(lambda s, y: y[np.argsort(-s)]),
+            one_by_one(lambda s, y: y[s.argsort()[::-1]]),
+            one_by_one(lambda s, y: [label for _, label in sorted(zip(s, y, strict=True))][::-1]),
+        ],
         "costs-swapped": [lambda scores, y, miss, fa: by_roc_curve(scores, y, fa, miss)],
+        "wrong": [
+            lambda *case: int(by_roc_curve(*case)),
+            lambda scores, *rest: by_roc_curve(scores.round(2), *rest),
+            lambda scores, y, *costs: by_roc_curve(scores, y, *costs) / len(y),
+            by_search(gt, [-100]),
+        ],
     },
     "12.6": {
         "correct": ["(A)"],
@@ -107,4 +144,22 @@ ANSWERS = {
         "auc-as-calibration": ["d"],
         "auc-depends-on-prevalence": ["e"],
     },
+}
+
+SIGNS = "The labels are ±1."
+SEARCH = (
+    "return min((miss * np.sum(scores[{}] <= cut) + false_alarm * np.sum(scores[{}] > cut) "
+    "for cut in np.append(scores, -np.inf)))"
+)
+SURVIVORS = {
+    "12.1": {
+        "alarms, positives = (np.sum(scores > threshold), np.sum(y >= 1))": SIGNS,
+        "found = np.sum((scores > threshold) & (y >= 1))": SIGNS,
+    },
+    "12.2": {
+        "return (ranks.sum() - n_plus * (n_plus + 1) // 2) / (n_plus * (n_objects - n_plus))": (
+            "One of two consecutive numbers is even."
+        )
+    },
+    "12.5": {SEARCH.format("y >= 1", "y == -1"): SIGNS, SEARCH.format("y == 1", "y <= -1"): SIGNS},
 }

@@ -4,6 +4,8 @@ import numpy as np
 from scipy.special import expit, log_expit, logsumexp
 from scipy.stats import norm
 
+from seminar_lib.maths.predictive import posterior_masses
+
 
 def deciding(
     spread=lambda x, S: x @ S @ x,
@@ -78,6 +80,12 @@ ANSWERS = {
             deciding(positive=lambda p, mu, threshold: mu > log(threshold / (1 - threshold))),
         ],
         "equal-to-the-threshold": [deciding(positive=lambda p, mu, threshold: p >= threshold)],
+        "wrong": [
+            deciding(lambda x, S: np.sum((x @ np.linalg.cholesky(S)) ** 2)),
+            deciding(lambda x, S: x @ np.linalg.pinv(S) @ x),
+            deciding(lambda x, S: x[:-1] @ S[:-1, :-1] @ x[:-1]),
+            lambda *case: (deciding()(*case)[0], np.array(deciding()(*case)[1]) > 0),
+        ],
     },
     "13.2": {
         "correct": [ratio_of_evidences()],
@@ -85,6 +93,14 @@ ANSWERS = {
         "prior-misread": [ratio_of_evidences(sqrt), ratio_of_evidences(lambda lam: 1 / lam)],
         "weights-averaged": [mean_weights],
         "underflow": [plain_exponentials],
+        "ready-made": [
+            lambda grid, X, y, lam, x: posterior_masses(grid, X, y, lam) @ expit(grid @ x)
+        ],
+        "wrong": [
+            lambda grid, X, y, lam, x: expit(grid[exponents(grid, X, y, lam).argmax()] @ x),
+            lambda grid, X, y, lam, x: ratio_of_evidences()(grid, X, (y + 1) // 2, lam, x),
+            lambda grid, X, y, lam, x: ratio_of_evidences()(grid, X[:100], y[:100], lam, x),
+        ],
     },
     "13.3": {
         "correct": [by_hessian()],
@@ -93,6 +109,11 @@ ANSWERS = {
         "wrong-diagonal-entry": [by_hessian(lambda H: sqrt(np.linalg.inv(H)[1, 1]))],
         "deviations-added": [by_hessian(lambda H: H[0, 0] ** -0.5 + (H[1, 1] - H[0, 0]) ** -0.5)],
         "odds-ratio-returned": [by_hessian(weight=float)],
+        "wrong": [
+            by_hessian(weight=lambda ratio: abs(log(ratio))),
+            lambda a, b, c, d: by_hessian()(a + 0.5, b + 0.5, c + 0.5, d + 0.5),
+            lambda a, b, c, d: (log(a / b), by_hessian()(a, b, c, d)[1]),
+        ],
     },
     "13.4": {
         "correct": [interval()],
@@ -102,6 +123,12 @@ ANSWERS = {
         "correlations-ignored": [interval(lambda S, u, v: np.sum(np.diag(S) * (u - v) ** 2))],
         "one-tail": [interval(reach=norm.ppf)],
         "level-ignored": [interval(reach=lambda level: 1.96)],
+        "parts-swapped": [lambda *case: interval()(*case)[::-1]],
+        "wrong": [
+            lambda w, S, first, second, level: interval()(w, S, second, first, level),
+            lambda w, S, first, second, level: interval()(w, S, abs(first - second), 0 * w, level),
+            interval(lambda S, u, v: ((u - v) @ S @ (u - v)) ** 2),
+        ],
     },
     "13.5": {
         "correct": [LIMITS],

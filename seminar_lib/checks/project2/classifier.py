@@ -20,7 +20,9 @@ class Newton:
     steps: int
 
     def __call__(self, w: Array, X: Array, y: Array, lam: float) -> Array:
-        w, X, y = (np.asarray(each, dtype=float) for each in (w, X, y))
+        # The student's own solver was checked on such arguments only, and may fail on others.
+        if not all(isinstance(each, np.ndarray) for each in (w, X, y)) or w.dtype != float:
+            raise TypeError("The solver takes NumPy arrays. Make its start with `np.zeros`.")
         return NEWTON(w, X, y, lam, self.steps)
 
     def __repr__(self) -> str:
@@ -72,6 +74,8 @@ def _use(
         return ...
     if (p := model.predict_proba(X_new)) is ... or (predicted := model.predict(X_new)) is ...:
         return ...
+    if isinstance(p, list | tuple) or isinstance(model.classes_, list | tuple):
+        raise TypeError("scikit-learn needs `classes_` and the probabilities as NumPy arrays.")
     classes, predicted = (tuple(np.asarray(each).tolist()) for each in (model.classes_, predicted))
     refuses = all(_refuses(clone(model), X, np.arange(len(X)) % count) for count in (1, 3))
     return model.weights_, classes, p, predicted, returned is model, refuses

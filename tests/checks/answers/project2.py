@@ -116,7 +116,7 @@ def solver_answers(direction, f):
 
 
 class Mine(ClassifierMixin, BaseEstimator):
-    """With lists, and with 0 and 1 for the classes."""
+    """With lists wherever scikit-learn accepts them."""
 
     def __init__(self, solver, lam):
         self.solver, self.lam = solver, lam
@@ -126,10 +126,10 @@ class Mine(ClassifierMixin, BaseEstimator):
         return [first, second]
 
     def solve(self, X, y):
-        return self.solver([0] * len(X[0]), X, y, self.lam)
+        return self.solver(np.zeros_like(X[0]), X, y, self.lam)
 
     def fit(self, X, y):
-        self.classes_ = self.labels(y)
+        self.classes_ = np.array(self.labels(y))
         signs = [2 * (label == self.classes_[-1]) - 1 for label in y]
         self.weights_ = list(self.solve(np.c_[X, np.ones(len(X))], np.array(signs)))
         return self
@@ -138,7 +138,7 @@ class Mine(ClassifierMixin, BaseEstimator):
         return 1 / (1 + np.exp(-(X @ self.weights_[:-1] + self.weights_[-1])))
 
     def predict_proba(self, X):
-        return [[1 - p, p] for p in self.second(X)]
+        return np.array([[1 - p, p] for p in self.second(X)])
 
     def predict(self, X):
         return [self.classes_[int(p >= 0.5)] for p in self.second(X)]
@@ -153,7 +153,7 @@ def fit_and_return_nothing(self, X, y):
 
 
 def solve_from_last_fit(self, X, y):
-    return self.solver(getattr(self, "weights_", np.zeros(X.shape[1])), X, y, self.lam)
+    return self.solver(np.zeros(X.shape[1]) + getattr(self, "weights_", 0), X, y, self.lam)
 
 
 def solve_by_sklearn(self, X, y):
@@ -223,7 +223,7 @@ ANSWERS = {
         ],
         "one-column": [mine_with(predict_proba=Mine.second)],
         "columns-swapped": [
-            mine_with(predict_proba=lambda self, X: [[p, 1 - p] for p in self.second(X)])
+            mine_with(predict_proba=lambda self, X: Mine.predict_proba(self, X)[:, ::-1])
         ],
         "signs-predicted": [mine_with(predict=lambda self, X: np.sign(self.second(X) - 0.5))],
         "positions-predicted": [mine_with(predict=lambda self, X: self.second(X).round())],
@@ -233,6 +233,8 @@ ANSWERS = {
             mine_with(labels=lambda self, y: getattr(self, "classes_", Mine.labels(self, y))),
             mine_with(labels=lambda self, y: sorted(Mine.labels(self, y), key=list(y).index)),
             mine_with(solve=lambda self, X, y: self.solver(np.zeros(X.shape[1]), X, y, 1.0)),
+            mine_with(solve=lambda self, X, y: self.solver([0] * len(X[0]), X, y, self.lam)),
+            mine_with(predict_proba=lambda self, X: Mine.predict_proba(self, X).tolist()),
             mine_with(__sklearn_tags__=lambda self: BaseEstimator().__sklearn_tags__()),
         ],
     },

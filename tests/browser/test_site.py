@@ -1,10 +1,17 @@
 """The static site, solutions and all, opened from the disk in Chromium."""
 
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.site.prerequisites import skip_unless_buildable
 from tools.site.build import ROOT, build
+
+pytestmark = pytest.mark.slow
 
 PAGES = sorted(
     f"{part}/{path.stem}.html"
@@ -12,6 +19,8 @@ PAGES = sorted(
     for path in ROOT.glob(f"{part}/*.ipynb")
 )
 PHONE, PAPER = 360, 665  # CSS pixels; the second is A4 inside the margins.
+# Common screens, and both sides of each width at which the theme changes its layout.
+WIDTHS = 320, 736, 737, 768, 1008, 1009, 1024, 1072, 1073, 1280, 1312, 1313, 1366, 1440, 1553, 1920
 BEYOND_THE_EDGE = """() => [...document.querySelectorAll(
         "article :is(pre, table, img, .text_html, mjx-container > svg)")]
     .filter(each => each.getBoundingClientRect().right > innerWidth + 1
@@ -23,7 +32,7 @@ BEYOND_THE_EDGE = """() => [...document.querySelectorAll(
 def site(browser, tmp_path_factory):
     skip_unless_buildable()
     folder = tmp_path_factory.mktemp("site")
-    build(folder, solutions=True)
+    build(folder, solutions=True, frames=0)
     return folder
 
 
@@ -57,6 +66,35 @@ def test_a_page_is_typeset_and_fits_a_phone_and_paper(site, page, name):
     page.set_viewport_size({"width": PAPER, "height": 720})
     assert page.locator(".sidebar-drawer").is_hidden()
     assert page.evaluate(BEYOND_THE_EDGE) == []
+
+
+@pytest.mark.parametrize("name", ["index.html", "search.html", "notebooks/00_start_here.html"])
+def test_no_screen_scrolls_sideways(site, page, name):
+    page.goto((site / name).as_uri())
+    page.evaluate("async () => { await window.MathJax?.startup.promise }")
+    for width in WIDTHS:
+        page.set_viewport_size({"width": width, "height": 768})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if name.startswith("notebooks")])
+def test_a_page_read_to_its_end_loads_under_a_megabyte_of_pictures(site, page, name):
+    urls = set()
+    page.on("request", lambda request: request.resource_type == "image" and urls.add(request.url))
+    page.set_viewport_size({"width": 1280, "height": 50_000})  # All of it is on view at once.
+    page.goto((site / name).as_uri(), wait_until="networkidle")
+    assert page.evaluate("document.documentElement.scrollHeight") == 50_000
+    assert sum(Path(url2pathname(urlsplit(url).path)).stat().st_size for url in urls) < 1e6
+
+
+def test_search_finds_the_last_exercise_of_every_sheet_by_its_number(site, page):
+    sheets = {path: path.read_text("utf-8") for path in ROOT.glob("exercises/*.ipynb")}
+    for path, text in sheets.items():
+        number = re.findall(r'check\(\\"([\w.]+)', text)[-1]
+        page.goto(f"{(site / 'search.html').as_uri()}?q={number}")
+        first = page.locator("#search-results a").first
+        expect(first).to_contain_text(f"> {number} ")
+        assert first.get_attribute("href").startswith(f"exercises/{path.stem}.html#")
 
 
 def test_search_finds_a_lesson_by_a_word_in_its_text(site, page):

@@ -4,24 +4,18 @@ import subprocess
 import sys
 from base64 import b64encode
 
-import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_output
 
 from tests.site.prerequisites import skip_unless_buildable
-from tools.notebooks import METADATA
+from tests.site.small_course import explorer_cell, write
 from tools.site.build import ROOT, build
 from tools.site.errors import SiteError
 from tools.site.mathjax import unpack_mathjax
 from tools.site.publish import RECORD, publish
 
 ALT = 'A "zebra" <b>& a line'
-
-
-def write(path, text, *cells):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(new_notebook(cells=[new_markdown_cell(text), *cells], metadata=METADATA), path)
 
 
 def contents(folder):
@@ -82,6 +76,31 @@ def test_a_notebook_is_read_as_jupyterlab_reads_it_and_is_not_run(course, tmp_pa
     assert lesson.select_one("p .unbroken").text == r"\(x\),"
     anchor = exercises.find("a", string="rule")["href"].partition("#")[2]
     assert "rule, again" in lesson.find(id=anchor).h2.text
+
+
+def test_projects_and_reference_pages_have_lists_of_their_own(course, tmp_path):
+    write(course / "exercises/project_1_b.ipynb", "# Project")
+    write(course / "notebooks/glossary.ipynb", "# Glossary")
+    build(tmp_path / "site", course=course)
+    front = BeautifulSoup((tmp_path / "site/index.html").read_bytes(), "html.parser").article
+    assert [list(part.stripped_strings) for part in front.select(".toctree-wrapper")] == [
+        ["Lessons", "Lesson"],
+        ["Exercises", "Exercises"],
+        ["Projects", "Project"],
+        ["Reference", "Glossary"],
+    ]
+
+
+def test_what_cannot_be_built_is_not_promised(course, tmp_path, monkeypatch, capsys):
+    write(course / "notebooks/02_b.ipynb", "# B", explorer_cell("Mine(data)"))
+    monkeypatch.setattr("tools.site.build.build_lite", lambda *_: False)
+    assert not build(tmp_path / "site", course=course, lite=True)
+    assert "02_b.ipynb: the explorer in cell 2" in capsys.readouterr().out
+    page = BeautifulSoup((tmp_path / "site/notebooks/02_b.html").read_bytes(), "html.parser")
+    assert "A stored readout." in page.figcaption.text and "Run the cell" not in page.figure.text
+    assert "controls are in the notebook" in page.figcaption.text
+    assert not [name for name, data in contents(tmp_path / "site").items() if b"lite/lab" in data]
+    assert "Run this" not in (tmp_path / "site/index.html").read_text("utf-8")
 
 
 def test_a_dead_link_or_anchor_fails_the_build_and_changes_nothing(course, tmp_path):

@@ -1,5 +1,6 @@
-"""The site of the real course, built once, as `make site` builds it."""
+"""The site of the real course, built once by its command, with the coarsest sliders."""
 
+import json
 from urllib.parse import unquote, urlsplit
 
 import nbformat
@@ -10,6 +11,8 @@ from tests.site.prerequisites import skip_unless_buildable
 from tools.site.__main__ import main
 from tools.site.build import ROOT
 
+pytestmark = pytest.mark.slow
+
 NOTEBOOKS = [path for part in ("notebooks", "exercises") for path in ROOT.glob(f"{part}/*.ipynb")]
 
 
@@ -17,7 +20,7 @@ NOTEBOOKS = [path for part in ("notebooks", "exercises") for path in ROOT.glob(f
 def site(tmp_path_factory):
     skip_unless_buildable()
     folder = tmp_path_factory.mktemp("site").resolve()
-    main([str(folder)])
+    main([str(folder), "--no-lite", "--frames", "0"])
     return folder
 
 
@@ -61,16 +64,42 @@ def test_every_picture_is_there_with_its_alt_text(site, pages):
         cells = nbformat.read(notebook, as_version=4).cells
         outputs = [output for cell in cells for output in cell.get("outputs", [])]
         alts = [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
-        images = pages[page_of(notebook, site)].select("article figure img")
+        images = pages[page_of(notebook, site)].select(".still img, .on-screen img")
         assert [image["alt"] for image in images] == alts
         assert alts or notebook.parent.name == "exercises" or notebook.stem == "glossary"
 
 
-def test_a_caption_keeps_its_question_and_does_not_ask_to_run_a_cell(site, pages):
-    caption = pages[site / "notebooks/00_start_here.html"].figcaption.text
-    assert "How few errors can you make? This line puts" in caption
-    assert "controls are in the notebook" in caption
-    assert not [path for path, page in pages.items() if "Run the cell to get" in page.text]
+def test_every_explorer_works_and_opens_on_what_its_notebook_stored(site, pages):
+    for notebook in NOTEBOOKS:
+        cells = nbformat.read(notebook, as_version=4).cells
+        bundles = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+        stored = [b["text/plain"] for b in bundles if '"seminar-caption"' in b.get("text/html", "")]
+        figures = pages[page_of(notebook, site)].select("figure.explorer")
+        shown = [f"{f.figcaption.text} {f.select_one('[role=status]').text}" for f in figures]
+        assert shown == stored
+
+
+def test_the_leading_control_changes_the_opening_picture_and_every_frame_is_there(site, pages):
+    scripts = [script for page in pages.values() for script in page.select(".explorer script")]
+    assert scripts
+    for recording in (json.loads(script.string) for script in scripts):
+        tracks = [{frame["picture"] for frame in track["frames"]} for track in recording["tracks"]]
+        assert len(tracks[recording["opening"][0]]) > 1, recording["question"]
+        assert all((site / "pictures" / name).is_file() for track in tracks for name in track)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "buttons"),
+    [
+        ("07_priors", ["A peak appears", "Almost no prior", "The best λ"]),
+        ("08_evidence", ["Greatest area", "No normaliser"]),
+        ("12_error_rate", ["Find most nines", "Pass one triangle", "Make nines rare"]),
+    ],
+)
+def test_paper_shows_the_button_that_settles_each_predict(site, pages, lesson, buttons):
+    """These lessons each open one explorer twice, for two predictions."""
+    headings = pages[site / f"notebooks/{lesson}.html"].select(".view + .view b")
+    assert [each.text for each in headings][: len(buttons)] == [f"After “{b}”." for b in buttons]
 
 
 def test_no_formula_or_table_is_left_as_markdown(pages):

@@ -1,12 +1,15 @@
 """Sphinx's configuration. It makes MyST read a notebook's Markdown as JupyterLab does."""
 
-project = html_title = "Linear classification"
+from tools.site import words
+
+project = html_title = words.TITLE
 language = "en"
-extensions = ["myst_nb", "tools.site.extension"]
+# GitHub Pages would drop _static/, were it not for the .nojekyll that githubpages writes.
+extensions = ["myst_nb", "sphinx.ext.githubpages", "tools.site.extension"]
 
 nb_execution_mode = "off"
 nb_merge_streams = True
-myst_enable_extensions = ["dollarmath"]
+myst_enable_extensions = ["attrs_block", "dollarmath"]
 myst_dmath_double_inline = True
 myst_dmath_allow_labels = False
 myst_heading_anchors = 6
@@ -38,6 +41,8 @@ html_theme_options = {
 pygments_style = "default"
 templates_path = ["templates"]
 html_static_path = ["static"]
-html_css_files = ["site.css", "print.css"]
+html_css_files = ["site.css", "explorer.css", "print.css"]
+html_js_files = ["explorer.js"]
+html_context = {"words": {name: text for name, text in vars(words).items() if name.isupper()}}
 html_copy_source = html_show_copyright = html_use_index = False
 html_show_search_summary = False  # Summaries are fetched, which a page on file:// may not do.

@@ -1,67 +1,96 @@
 """Prepares Sphinx's sources: the front page, and each notebook as it should read with no kernel."""
 
 from base64 import b64decode
+from collections.abc import Iterator
+from dataclasses import dataclass
 from hashlib import sha256
 from html import escape
 from pathlib import Path
 
 import nbformat
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
 
-FRONT = """\
-# Linear classification
-
-A course on the simplest classifier there is, a straight line between two classes, and on how much
-there is to understand about it.
-
-This is the copy for reading and printing: each explorer is a still picture of its opening
-position. To move the explorers and have your answers checked, open the course in JupyterLab,
-with `make lab` or `seminar lab`.
-"""
-CONTENTS = """
-```{{toctree}}
-:caption: {caption}
-:maxdepth: 1
-:glob:
-
-{part}/*
-```
-"""
-ADVICE = "A still picture of an explorer. Its controls are in the notebook."
+from . import words
+from .cache import recordings
+from .calls import Call, call_in
+from .figures import explorer_figure, settling_preset
+from .front import write_front
 
 
-def write_pages(course: Path, source: Path, pictures: Path, solutions: bool) -> None:
-    parts = {"notebooks": "Lessons", "exercises": "Exercises"}
-    if solutions:
-        parts["solutions"] = "Solutions"
+@dataclass(frozen=True)
+class Showing:
+    """A cell that shows an explorer, and the `prose` that says which button to press."""
+
+    cell: NotebookNode
+    call: Call
+    prose: str
+
+
+def write_pages(
+    course: Path, source: Path, pictures: Path, solutions: bool, frames: int, lite: bool
+) -> None:
+    parts = ["notebooks", "exercises", *["solutions"] * solutions]
+    paths = [path for part in parts for path in sorted(course.glob(f"{part}/*.ipynb"))]
+    notebooks = {path.relative_to(course): nbformat.read(path, as_version=4) for path in paths}
     pictures.mkdir(parents=True)
-    for part in parts:
-        (source / part).mkdir(parents=True)
-        for path in course.glob(f"{part}/*.ipynb"):
-            notebook = nbformat.read(path, as_version=4)
-            for cell in notebook.cells:
-                if cell.cell_type == "code":
-                    cell.outputs = _with_figures(cell.outputs, pictures)
-            nbformat.write(notebook, source / part / path.name)
-    contents = [CONTENTS.format(part=part, caption=caption) for part, caption in parts.items()]
-    (source / "index.md").write_text("".join([FRONT, *contents]), encoding="utf-8")
+    showings = [each for name, book in notebooks.items() for each in _showings(book, name)]
+    first = _play(showings, pictures, frames)
+    for name, notebook in notebooks.items():
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.outputs = _with_stills(cell.outputs, pictures)
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(notebook, source / name)
+    write_front(source, first, lite)
 
 
-def _with_figures(outputs: list[NotebookNode], pictures: Path) -> list[NotebookNode]:
+def _showings(notebook: NotebookNode, name: Path) -> Iterator[Showing]:
+    cells = notebook.cells
+    for i, cell in enumerate(cells):
+        if not any(map(_caption, cell.get("outputs", []))):
+            continue
+        if call := call_in([each.source for each in cells[: i + 1] if each.cell_type == "code"]):
+            around = "\n".join(each.source for each in cells[max(i - 1, 0) : i + 2])
+            yield Showing(cell, call, around if call.arguments or call.keywords else "")
+        else:
+            print(f"{name}: the explorer in cell {i + 1} needs a kernel, so it stays a still.")
+
+
+def _play(showings: list[Showing], pictures: Path, frames: int) -> str | None:
+    """Put recordings in place of the explorers' stills. Return the first, for the front page."""
+    recorded = recordings([showing.call for showing in showings], pictures, frames)
+
+    def figure(showing: Showing, root: str) -> str:
+        recording = recorded[showing.call]
+        answer = settling_preset(recording, showing.prose)
+        return explorer_figure(recording, f"{root}{pictures.name}/", answer)
+
+    for showing in showings:
+        outputs = showing.cell.outputs
+        last = max(i for i, output in enumerate(outputs) if _caption(output))
+        outputs[last - 1 : last + 1] = [_html(figure(showing, "../"))]
+    return figure(showings[0], "") if showings else None
+
+
+def _with_stills(outputs: list[NotebookNode], pictures: Path) -> list[NotebookNode]:
     """Make one figure of a still and its caption. myst-nb would drop the still's alt text."""
     result: list[NotebookNode] = []
     for output in outputs:
-        html = output.get("data", {}).get("text/html", "")
         if "alt" in output.get("metadata", {}).get("image/png", {}):
             image = _image(output, pictures)
-            result.append(_figure(image))
-        elif caption := BeautifulSoup(html, "html.parser").select_one(".seminar-caption"):
-            caption.select("i")[-1].string = ADVICE
-            result[-1] = _figure(f"{image}<figcaption>{caption.decode_contents()}</figcaption>")
+            result.append(_still(image))
+        elif caption := _caption(output):
+            caption.select("i")[-1].string = words.STILL
+            result[-1] = _still(f"{image}<figcaption>{caption.decode_contents()}</figcaption>")
         else:
             result.append(output)
     return result
+
+
+def _caption(output: NotebookNode) -> Tag | None:
+    html = output.get("data", {}).get("text/html", "")
+    return BeautifulSoup(html, "html.parser").select_one(".seminar-caption")
 
 
 def _image(output: NotebookNode, pictures: Path) -> str:
@@ -73,6 +102,9 @@ def _image(output: NotebookNode, pictures: Path) -> str:
     return f'<a href="{address}"><img src="{address}" alt="{alt}"></a>'
 
 
-def _figure(content: str) -> NotebookNode:
-    html = f'<figure class="still">{content}</figure>'
+def _still(content: str) -> NotebookNode:
+    return _html(f'<figure class="still">{content}</figure>')
+
+
+def _html(html: str) -> NotebookNode:
     return nbformat.v4.new_output("display_data", {"text/html": html})

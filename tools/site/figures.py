@@ -1,0 +1,39 @@
+"""The HTML of a recorded explorer. Jinja escapes every word of it."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from seminar_lib.explorers.engine.style import HEIGHT, WIDTH
+
+from . import words
+from .recording import Recording
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def explorer_figure(recording: Recording, pictures: str, answer: str | None) -> str:
+    """`pictures` is the frames' folder as seen from the page. Paper shows the `answer` preset."""
+    template = _TEMPLATES.get_template("explorer.html")
+    size = {"width": WIDTH, "height": HEIGHT}
+    return template.render(
+        recording=recording, pictures=pictures, answer=answer, words=words, **size
+    )
+
+
+def settling_preset(recording: Recording, prose: str) -> str | None:
+    """The button that settles the Predict: by the course's rule, an explorer's first.
+
+    That rule is for the usual opening. A cell that opens the explorer elsewhere passes its
+    `prose`, and there it is the first button that the prose names in bold.
+    """
+    moving = [name for name, place in recording["presets"].items() if place != recording["opening"]]
+    named = [name for name in moving if f"**{name}**" in prose]
+    named.sort(key=lambda name: prose.index(f"**{name}**"))
+    return next(iter(named or moving), None)

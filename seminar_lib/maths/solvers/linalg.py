@@ -1,5 +1,7 @@
 """The linear algebra in a Newton step: building the Hessian and solving with it."""
 
+import sys
+
 import numpy as np
 from scipy.linalg import lapack
 
@@ -27,7 +29,8 @@ def unit_diagonal(matrix: Array) -> tuple[Array, Array]:
 
 def cholesky(matrix: Array) -> Array | None:
     """The upper triangular R with RᵀR = A, or None if A is not positive definite."""
-    if len(matrix) < MIN_THREADED_SIZE:
+    # In a browser NumPy does not raise when it fails: it returns NaN.
+    if len(matrix) < MIN_THREADED_SIZE or sys.platform == "emscripten":
         root, failed = lapack.dpotrf(matrix)
         return None if failed else root
     # NumPy's call costs more, but SciPy has its own threads, which would fight NumPy's for cores.

@@ -11,7 +11,7 @@ import sys
 from pyodide_kernel import ipython_shell as shell
 from pyodide_kernel import stderr_stream, stdout_stream
 
-outputs, imports = [], set()
+outputs, displays, imports = [], {}, set()
 original_import = builtins.__import__
 
 
@@ -22,9 +22,15 @@ def watched_import(name, globals=None, locals=None, fromlist=(), level=0):
     return original_import(name, globals, locals, fromlist, level)
 
 
-def shown(data):
+def shown(data, _metadata=None, transient=None):
     if "application/vnd.jupyter.widget-view+json" not in data:
         outputs.append({"data": {"text/plain": data.get("text/plain", "")}})
+        displays.setdefault((transient or {}).get("display_id"), []).append(outputs[-1])
+
+
+def updated(data, _metadata, transient):
+    for output in displays[transient["display_id"]]:
+        output["data"]["text/plain"] = data.get("text/plain", "")
 
 
 def printed(name, text):
@@ -56,7 +62,8 @@ async def run(line):
 
 builtins.__import__ = watched_import
 stdout_stream.publish_stream_callback = stderr_stream.publish_stream_callback = printed
-shell.display_pub.display_data_callback = lambda data, *_: shown(data)
+shell.display_pub.display_data_callback = shown
+shell.display_pub.update_display_data_callback = updated
 shell.displayhook.publish_execution_result = lambda _, data, __: shown(data)
 shell.send_comm = lambda *_: None
 shell.kernel._parent_header = {}

@@ -78,6 +78,6 @@ def test_a_notebook_prints_what_it_printed_when_it_was_built(run, name):
         assert not result["error"], result["error"]
         assert set(result["imports"]) <= loaded, cell.source
         assert not [each for each in result["outputs"] if each.get("name") == "stderr"]
-        if not {TIMED, UNCHECKED} & set(cell.metadata.get("tags", [])):
+        if cell.execution_count and not {TIMED, UNCHECKED} & set(cell.metadata.get("tags", [])):
             assert text_of(result["outputs"]) == text_of(cell.outputs), cell.source
     assert not presets["error"], presets["error"]

@@ -1,5 +1,6 @@
 """Puts JupyterLite, the notebooks, the library and the course's own additions in one folder."""
 
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -55,6 +56,7 @@ def _assemble(contents: Path, site: Path) -> None:
     wheels = fetch_wheels()
     build_jupyterlite(wheels, contents, site)
     shutil.copytree(HERE / "page", site / OURS)
+    _explain_file_addresses(site / "lab/index.html")
     write_manifest(site, site / OURS, wheels)
     kernel = {"pyodideUrl": f"./{OURS}/loader.js", "loadPyodideOptions": {"packages": SKIPPED}}
     configure(
@@ -64,3 +66,13 @@ def _assemble(contents: Path, site: Path) -> None:
         defaultKernelName="python3",
         settingsOverrides=SETTINGS,
     )
+
+
+def _explain_file_addresses(page: Path) -> None:
+    """Opened from the disk, the page would stay blank."""
+    words = json.loads((HERE / "page/words.json").read_bytes())["needsServer"]
+    notice = f'<p id="disk" hidden style="margin: 2em; font: 18px sans-serif">{words}</p>'
+    script = (
+        '<script>document.getElementById("disk").hidden = location.protocol != "file:"</script>'
+    )
+    page.write_text(page.read_text("utf-8").replace("</body>", f"{notice}{script}</body>"), "utf-8")

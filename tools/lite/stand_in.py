@@ -9,15 +9,18 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from .wheels import fetch_wheels
 
 PINS = Path(__file__).with_suffix(".txt")
+# It takes the place of each compiled module. Importing from it works, and a call explains itself.
 COMPILED = """\
-def __getattr__(name):
-    if name.startswith("__"):
-        raise AttributeError(name)
+class Absent:
+    def __getattr__(self, name):
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
 
-    def absent(*args, **kwargs):
-        raise NotImplementedError(f"This site's statsmodels has no compiled code, such as {name}.")
+    def __call__(self, *args, **kwargs):
+        raise NotImplementedError("This site's statsmodels lacks its compiled parts.")
 
-    return absent
+__getattr__ = Absent().__getattr__
 """
 
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -32,9 +33,10 @@ class Kernel:
 
     async def prepare(self, source: str, files: str | None) -> None:
         """Get what a cell needs, ahead of its turn."""
-        if files:
-            copies.receive(json.loads(files))
-        await self._packages.prepare(self._shell.transform_cell(source))
+        with suppress(Exception):  # The cell will try again, and report.
+            if files:
+                copies.receive(json.loads(files))
+            await self._packages.prepare(self._shell.transform_cell(source))
 
     async def run(self, source: str) -> dict[str, Any]:
         reply = await self._run(source)

@@ -15,13 +15,13 @@ export async function regainServiceWorker() {
 
 // JupyterLite relies on a service worker once it is registered, though it may not be serving.
 export async function settleServiceWorker(manager) {
-  const serving = new Promise((resolve) => {
-    serviceWorker?.addEventListener("controllerchange", resolve);
-    setTimeout(resolve, 5000);
-  });
-  if (serviceWorker && !serviceWorker.controller) await manager.ready.then(() => serving, () => {});
+  const served = (resolve) => {
+    serviceWorker.addEventListener("controllerchange", resolve);
+    setTimeout(resolve, serviceWorker.controller ? 0 : 5000);
+  };
+  if (serviceWorker) await manager.ready.then(() => new Promise(served), () => {});
   const enabled = Boolean(serviceWorker?.controller);
-  Object.defineProperty(manager, "enabled", { value: enabled, configurable: true });
+  Object.defineProperty(manager, "enabled", { value: enabled });
   return enabled || crossOriginIsolated;
 }
 

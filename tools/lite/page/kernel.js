@@ -40,7 +40,6 @@ function manage(kernel, notebooks, news, show) {
     if (seminar?.prepared) prepared();
     if (seminar?.failed) show(say("notStarted"), true);
   });
-  show(say("starting"));
   kernel.ready.then(() => {
     if (news) worker.postMessage({ seminar: { folder: kernel.location } });
     queue.warmUp(firstCode(notebooks, kernel));
@@ -50,6 +49,7 @@ function manage(kernel, notebooks, news, show) {
 
 // The kernel takes the name that it has everywhere else, so a downloaded notebook opens there.
 export function adoptKernel(specs, { notebooks, drive, serviceWorker, showStatus }) {
+  const reachesFiles = settleServiceWorker(serviceWorker);
   const adopt = () => {
     const [spec, create] = [specs.specs?.kernelspecs.python, specs.factories.get("python")];
     if (!spec) return;
@@ -57,9 +57,11 @@ export function adoptKernel(specs, { notebooks, drive, serviceWorker, showStatus
     specs.register({
       spec: { ...spec, name: "python3", display_name: "Python 3" },
       async create(options) {
-        const news = (await settleServiceWorker(serviceWorker)) ? null : changedFiles(drive);
+        const show = (...status) => showStatus(options.id, ...status);
+        show(say("starting"));
+        const news = (await reachesFiles) ? null : changedFiles(drive);
         const kernel = await create(options);
-        manage(kernel, notebooks, news, (...status) => showStatus(kernel, ...status));
+        manage(kernel, notebooks, news, show);
         return kernel;
       },
     });

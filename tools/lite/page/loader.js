@@ -61,8 +61,7 @@ async function start(here) {
     if (seminar?.idle) writeBytecode(locate("bytecode"), kernel.new_bytecode());
     if (seminar?.folder !== undefined) kernel.enter(seminar.folder);
     if (seminar?.prepare === undefined) return;
-    // If a download fails, the cell will try again, and report.
-    await kernel.prepare(seminar.prepare, seminar.files).catch(() => {});
+    await kernel.prepare(seminar.prepare, seminar.files);
     postMessage({ seminar: { prepared: true } });
   });
   return pyodide;

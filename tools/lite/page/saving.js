@@ -2,6 +2,9 @@
 // takes what is typed during a save for saved.
 const PAUSE = 400; // milliseconds
 
+// Once the student types, ask the browser not to clear the site's storage when it is short of room.
+addEventListener("beforeinput", () => navigator.storage?.persist(), { once: true, capture: true });
+
 const managed = new WeakSet(); // Two views of a notebook share their context.
 
 export async function saveOnChange(context) {

@@ -9,6 +9,7 @@ import pytest
 
 from seminar_lib.checks.catalogue import LESSONS, PROJECTS, exercises_of, find
 from seminar_lib.checks.engine import Formula, Matching, Outcome
+from seminar_lib.checks.engine.compare import describe
 from tests.checks.sheets import EXERCISES, answers_of, each
 
 MISTAKES = [(exercise, mistake) for exercise in EXERCISES for mistake in exercise.mistakes]
@@ -56,7 +57,7 @@ def test_a_wrong_answer_fails_and_is_given_its_name(exercise, name):
 @each(Formula)
 def test_new_seeds_give_new_cases_and_right_answers_pass_them(exercise):
     def cases(seed):
-        return [repr(case) for case in exercise.cases(np.random.default_rng(seed))]
+        return [describe((*case.values(),)) for case in exercise.cases(np.random.default_rng(seed))]
 
     assert cases(2) == cases(2)
     assert len(set(cases(2)) - set(cases(0))) >= 3

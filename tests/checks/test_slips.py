@@ -3,6 +3,7 @@
 import sys
 import time
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seminar_lib.checks.catalogue import find
-from seminar_lib.checks.engine import Formula, Outcome, formula
+from seminar_lib.checks.engine import Formula, Outcome, formula, watch
 from tests.checks.sheets import each
 
 
@@ -147,6 +148,16 @@ def test_an_endless_loop_is_stopped_and_its_line_is_named(answer, line, monkeypa
     verdict = ROOTS.judge(answer)
     assert verdict.mistake == "endless-loop" and line in verdict.details.values()
     assert sys.gettrace() is before and verdict.inputs["X"].shape == (2, 3)
+
+
+def test_a_library_function_that_never_returns_is_stopped_too(monkeypatch):
+    def waits(X):
+        return np.fromiter(map(np.mean, repeat(X)), float)
+
+    monkeypatch.setattr(formula, "SECONDS", 0.05)
+    monkeypatch.setattr(watch, "LIBRARY_GRACE", 0.05)
+    verdict = ROOTS.judge(waits)
+    assert verdict.mistake == "endless-loop" and "np.fromiter" in str(verdict.details)
 
 
 def test_a_slow_line_is_not_an_endless_loop(monkeypatch):

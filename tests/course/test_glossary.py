@@ -7,11 +7,13 @@ import pytest
 from tools.notebooks import ROOT
 
 GLOSSARY = (ROOT / "sources/glossary/lesson.md").read_text(encoding="utf-8")
-ENTRIES = re.findall(r"(?m)^\| \*\*(.+?)\*\* \| .+ \| \[.+\]\((\w+)\.ipynb#(.+)\) \|$", GLOSSARY)
+ROW = r"(?m)^\| \*\*(.+?)\*\* \| .+ \| \[.+\]\((?:\.\./exercises/)?(\w+)\.ipynb#(.+)\) \|$"
+ENTRIES = re.findall(ROW, GLOSSARY)
 
 
 def section(name, anchor):
-    text = (ROOT / "sources" / name / "lesson.md").read_text(encoding="utf-8")
+    file = "problems.md" if name.startswith("project") else "lesson.md"
+    text = (ROOT / "sources" / name / file).read_text(encoding="utf-8")
     parts = re.split(r"(?m)^## (.+)$", text)
     return dict(zip([h.replace(" ", "-") for h in parts[1::2]], parts[2::2], strict=True))[anchor]
 

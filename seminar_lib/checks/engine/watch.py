@@ -16,6 +16,7 @@ from typing import Any
 
 LIBRARIES = str(Path(os.__file__).parent), str(Path(__file__).parents[2]) + os.sep, "<frozen"
 GRACE = 0.2  # Seconds past the limit in which to see which lines still repeat.
+LIBRARY_GRACE = 60.0  # Library code gets much longer: in a browser, an import can be slow.
 
 
 class Endless(BaseException):
@@ -50,6 +51,8 @@ class Watch:
 
     def _on_call(self, frame: FrameType, event: str, _: Any) -> Callable[..., Any] | None:
         if is_library(frame.f_code.co_filename):
+            if monotonic() > self._deadline + LIBRARY_GRACE:
+                raise Endless
             self.called.add(f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}")
             return None
         return partial(self._on_line, next(self._frames))

@@ -138,7 +138,7 @@ def test_an_untouched_exercise_notebook_solves_nothing(lesson, capsys):
 @over("path", BUILT + PAGES)
 def test_links_are_alive(path):
     prose = re.sub(r"(?s)\$\$.*?\$\$|`.*?`", "", text_of(path))
-    for link in re.findall(r"\]\(([^)\s]+)\)", prose):
+    for link in re.findall(r"\]\((?!https:)([^)\s]+)\)", prose):
         file, _, anchor = unquote(link).partition("#")
         target = (path.parent / file).resolve() if file else path
         assert target.exists(), link

@@ -9,20 +9,20 @@ from .compare import describe
 from .exercise import NOT_ATTEMPTED, Exercise, Outcome, Verdict
 
 # Words that add nothing to the name of an option: "generative model", "complete separation".
-FILLERS = {"approach", "classifier", "function", "method", "model", "option", "separation"}
+FILLERS = {"approach", "classifier", "function", "method", "model", "option", "separation", "the"}
 
 
 def _plain(text: Any) -> str:
     """`"(B) "`, `["b"]` and `"b"` are the same answer."""
     if isinstance(text, list | tuple | set) and len(text) == 1:
         (text,) = text
-    return str(text).strip(" \t\n().").casefold()
+    return str(text).strip(" \t\n().*").casefold()
 
 
 def _words(text: Any) -> list[str]:
-    """Without hyphens between letters, fillers, and the difference of -ize from -ise."""
+    """Without hyphens between letters, fillers, plurals, and the difference of -ize from -ise."""
     words = re.split(r"\s+|(?<=[a-z])[-_](?=[a-z])", _plain(text).replace("iz", "is"))
-    return [word for word in words if word not in FILLERS]
+    return [word.removesuffix("s") for word in words if word not in FILLERS]
 
 
 def option_meant(text: Any, options: Iterable[str]) -> str | None:

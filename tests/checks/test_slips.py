@@ -37,6 +37,7 @@ MOMENTS = Formula(id="0.2", title="Two", solution=lambda X: (X.mean(0), X.std(0)
         ("wrong-arguments", lambda X, power: X**power),
         ("wrong-arguments", lambda: 1),
         ("mutates-input", lambda X: np.sqrt(X, out=X)),
+        ("mutates-input", lambda X: np.sqrt(X, out=X) - np.sqrt(X)),
         (None, lambda X: np.sqrt(X) + 1),
         (None, lambda X: np.sqrt(X) * len(X)),
         (None, lambda X: -np.sqrt(X) if len(X) < 6 else np.sqrt(X)),

@@ -65,6 +65,9 @@ class Formula(Exercise):
             return Verdict(Outcome.NOT_ATTEMPTED, message)
         if borrowed := self._borrowed(answer, trials):
             return slips.READY_MADE.verdict({"calls": borrowed[0]})
+        for case, trial in zip(cases, trials, strict=True):
+            if trial.changed:  # First, because it can spoil the result in any way.
+                return _about(case, slips.CHANGED.verdict({"changed": ", ".join(trial.changed)}))
         with quietly():
             return self._compare(cases, trials)
 
@@ -108,9 +111,6 @@ class Formula(Exercise):
                     evidence = self._mismatch(case, trial, value, None).details
                     verdict = replace(verdict, details=verdict.details | evidence)
                 return _about(case, verdict)
-        for case, trial in zip(cases, trials, strict=True):
-            if trial.changed:
-                return _about(case, slips.CHANGED.verdict({"changed": ", ".join(trial.changed)}))
         return self._correct()
 
     def _diagnose(

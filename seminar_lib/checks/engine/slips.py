@@ -21,8 +21,8 @@ ARGUMENTS = Mistake(
 )
 CHANGED = Mistake(
     "mutates-input",
-    "The result is right, but the function changes an argument, which belongs to its caller. "
-    "`+=`, `-=` and `a[i] = ...` write into an array. Work on a copy.",
+    "The function changes an argument, which belongs to its caller. `+=` and `a[i] = ...` write "
+    "into an array, and `b = a` makes no copy of it. Work on `a.copy()`.",
 )
 ENDLESS = Mistake(
     "endless-loop",

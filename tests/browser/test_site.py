@@ -27,6 +27,13 @@ BEYOND_THE_EDGE = """() => [...document.querySelectorAll(
         || each.tagName != "svg" && each.scrollWidth > each.clientWidth + 1)
     .map(each => each.parentElement.textContent.slice(0, 80))"""
 
+READ_TO_THE_END = """async () => {
+    for (const figure of document.querySelectorAll(".explorer")) {
+        figure.scrollIntoView({behavior: "instant"});
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    }
+}"""
+
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
@@ -51,7 +58,10 @@ def page(browser, site):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_is_typeset_and_fits_a_phone_and_paper(site, page, name):
+def test_a_page_is_typeset_and_light_and_fits_a_phone_and_paper(site, page, name):
+    """One test, because to typeset a page is what takes the time."""
+    urls = set()
+    page.on("request", lambda request: request.resource_type == "image" and urls.add(request.url))
     page.set_viewport_size({"width": PHONE, "height": 720})
     page.goto((site / name).as_uri())
     page.evaluate("async () => { await window.MathJax?.startup.promise }")
@@ -61,6 +71,10 @@ def test_a_page_is_typeset_and_fits_a_phone_and_paper(site, page, name):
     assert page.locator("merror").all_text_contents() == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
+
+    page.evaluate(READ_TO_THE_END)
+    sizes = [Path(url2pathname(urlsplit(url).path)).stat().st_size for url in urls]
+    assert 2 * page.locator(".explorer").count() <= len(sizes) and sum(sizes) < 1e6
 
     page.emulate_media(media="print")
     page.set_viewport_size({"width": PAPER, "height": 720})
@@ -75,16 +89,6 @@ def test_no_screen_scrolls_sideways(site, page, name):
     for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": 768})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-
-
-@pytest.mark.parametrize("name", [name for name in PAGES if name.startswith("notebooks")])
-def test_a_page_read_to_its_end_loads_under_a_megabyte_of_pictures(site, page, name):
-    urls = set()
-    page.on("request", lambda request: request.resource_type == "image" and urls.add(request.url))
-    page.set_viewport_size({"width": 1280, "height": 50_000})  # All of it is on view at once.
-    page.goto((site / name).as_uri(), wait_until="networkidle")
-    assert page.evaluate("document.documentElement.scrollHeight") == 50_000
-    assert sum(Path(url2pathname(urlsplit(url).path)).stat().st_size for url in urls) < 1e6
 
 
 def test_search_finds_the_last_exercise_of_every_sheet_by_its_number(site, page):

@@ -44,7 +44,8 @@ def week(tmp_path_factory, paper, graded):
         .replace("def gradient(", stub)
         .replace('"4.2", gradient', '"4.2", mine')
         .insert('check("4.1"', "derivatives = derivatives(0.5, 1)\nexit()")
-        .insert('check("4.6"', "gradient = mine"),
+        .insert('check("4.6"', "gradient = mine")
+        .insert("progress(4)", "def sgd_epoch(w, *_):\n    return 2 * w  # an experiment"),
         "patched.ipynb": paper("04").replace('= "c"', '= "a"').insert("import numpy", PATCH),
         "loop.ipynb": paper("04")
         .replace(

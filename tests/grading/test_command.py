@@ -39,6 +39,11 @@ def test_the_lecturers_exercise_in_the_docs_works_in_check_and_in_grade(tmp_path
     assert "no-margin" in week.page("class.html") and "Hinge loss" in week.page("class.html")
 
 
+def test_an_exercise_that_was_not_registered_is_named(tmp_path, graded):
+    week = graded(tmp_path, {"a.ipynb": notebook("def loss(): ...", "check('week3.1', loss)")})
+    assert "week3.1 is not known" in week.feedback("a.ipynb")
+
+
 @pytest.mark.parametrize("taken", ["4.9", "P1.1", "one", "../a.1"])
 def test_an_id_that_is_the_courses_or_is_malformed_is_refused(taken):
     with pytest.raises(ValueError, match="week3"):

@@ -9,9 +9,10 @@ from secrets import randbelow
 from joblib import cpu_count
 from tqdm import tqdm
 
-from .marking import Result, Settings, mark
+from .marking import Settings, mark
 from .marks import write_marks
 from .pages import write_pages
+from .result import Result
 from .submissions import find_files
 
 

@@ -3,14 +3,13 @@
 import json
 import runpy
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
-from functools import cache
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-MAX_GIGABYTES = 4
+CHECKS, MAX_GIGABYTES = "seminar_lib.checks", 4
 
 _answers: dict[str, Any] = {}
 
@@ -37,19 +36,30 @@ def _remember(variables: dict[str, Any], names: list[str]) -> None:
             _answers[name] = variables[name]
 
 
-@cache
-def _own_checks(*modules: str) -> Any:
+@contextmanager
+def _own_checks(modules: list[str]) -> Iterator[Any]:
     """The checks, imported anew: the notebook may have changed those that it imported."""
-    for name in [name for name in sys.modules if name.startswith("seminar_lib.checks")]:
-        del sys.modules[name]
-    for module in modules:
-        runpy.run_path(module)
-    return import_module("seminar_lib.checks")
+
+    def set_aside() -> dict[str, Any]:
+        return {name: sys.modules.pop(name) for name in [*sys.modules] if name.startswith(CHECKS)}
+
+    notebooks_own = set_aside()
+    try:
+        for module in modules:
+            runpy.run_path(module)
+        yield import_module(CHECKS)
+    finally:
+        set_aside()
+        sys.modules.update(notebooks_own)
 
 
 def judge(exercise: str, names: list[str], seed: int, modules: list[str], file: str) -> None:
-    """Write to `file`, as JSON, the verdict's fields and the earlier exercises that were called."""
-    checks = _own_checks(*modules)
+    with _own_checks(modules) as checks:
+        Path(file).write_text(json.dumps(_verdict(checks, exercise, names, seed)), encoding="utf-8")
+
+
+def _verdict(checks: Any, exercise: str, names: list[str], seed: int) -> list[Any]:
+    """The verdict's fields, and the earlier exercises that the answer calls."""
     task, engine = checks.catalogue.find(exercise), checks.engine
     answers = [_answers.get(name) if name.isidentifier() else name.strip("\"'") for name in names]
     verdicts = [task.judge(answer, seed) for answer in answers]
@@ -62,5 +72,4 @@ def judge(exercise: str, names: list[str], seed: int, modules: list[str], file: 
         verdicts = [engine.Verdict(engine.Outcome.NOT_ATTEMPTED, message, details=details)]
     verdict = (right or tried or verdicts)[0]
     called = [each for answer in answers for each in checks.reliance.relies_on(task, answer)]
-    fields = [verdict.outcome, verdict.message, verdict.mistake, verdict.details, called]
-    Path(file).write_text(json.dumps(fields), encoding="utf-8")
+    return [verdict.outcome, verdict.message, verdict.mistake, verdict.details, called]

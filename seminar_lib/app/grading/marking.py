@@ -2,16 +2,27 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
-from seminar_lib.checks.engine import Exercise, Outcome, Verdict
+from seminar_lib.checks.engine import Exercise, Formula, Outcome, Verdict
 from seminar_lib.checks.reliance import mend_first
 
 from . import examiner
-from .kernel import Kernel, KernelLost, new_kernel
-from .submissions import Cell, SubmissionError, answer_names, code_of, exercises_in, read_cells
+from .kernel import KernelLost, new_kernel
+from .result import Result
+from .submissions import (
+    Cell,
+    SubmissionError,
+    answer_names,
+    code_of,
+    defined_in,
+    exercises_in,
+    read_cells,
+)
 from .writing import writing_in
 
 KERNELS = 6  # The most that one notebook is given.
@@ -29,49 +40,6 @@ class Settings:
     modules: list[str]
 
 
-@dataclass
-class Result:
-    """`problems` are for the lecturer to look into. `errors` are what cells raised, by cell."""
-
-    file: str
-    exercises: list[Exercise] = field(default_factory=list)
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
-    writing: dict[str, list[Cell]] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
-    errors: dict[str, str] = field(default_factory=dict)
-
-    def points(self) -> dict[str, int]:
-        return {each.id: each.points if self.verdicts[each.id] else 0 for each in self.exercises}
-
-    def total(self) -> int:
-        return sum(self.points().values())
-
-    def possible(self) -> int:
-        return sum(each.points for each in self.exercises)
-
-    def record(
-        self,
-        exercise: str,
-        outcome: str,
-        message: str,
-        mistake: str | None,
-        details: dict[str, str],
-        called: list[str],
-    ) -> None:
-        verdict = Verdict(Outcome(outcome), message, mistake, details)
-        causes = [each for each in dict.fromkeys(called) if not self.verdicts.get(each)]
-        if causes and not verdict:  # The class's page must not count one mistake several times.
-            verdict = Verdict(Outcome.MISMATCH, mend_first(causes), details=details)
-        self.verdicts[exercise] = verdict
-
-    def report(self, problem: str) -> None:
-        self.problems += [problem] * (problem not in self.problems)
-
-    def stop(self, exercise: str, why: str) -> None:
-        self.verdicts[exercise] = Verdict(Outcome.MISMATCH, why)
-        self.report(f"Exercise {exercise}: {why}")
-
-
 def mark(path: Path, name: str, settings: Settings) -> Result:
     result = Result(name)
     try:
@@ -83,64 +51,80 @@ def mark(path: Path, name: str, settings: Settings) -> Result:
     result.writing = writing_in(cells, result.exercises)
     if re.search(r"check\(.*, strict=True\)", code_of(cells)):
         result.report("Its checks have strict=True, as those of the course's solutions do.")
-    # Checks are not run, so it does not matter what has become of them.
-    code = {n: cell.source for n, cell in enumerate(cells, start=1) if cell.is_code}
-    code = {n: source for n, source in code.items() if not ONLY_FEEDBACK.fullmatch(source)}
-    names = {each.id: answer_names(each, cells) for each in result.exercises}
-    for _ in range(KERNELS):
-        if _try(result, code, names, settings):
-            return result
-    for exercise in [each for each in names if each not in result.verdicts]:
-        result.stop(exercise, "The answer was not judged, because Python stopped too many times.")
+    Marker(result, cells, settings).run()
     return result
 
 
-def _try(
-    result: Result, code: dict[int, str], names: dict[str, list[str]], settings: Settings
-) -> bool:
-    """Whether the kernel lasted until every answer was judged."""
-    every_name = [name for each in names.values() for name in each]
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        try:
-            with new_kernel(folder) as kernel:
-                kernel.run(f"{EXAMINER}.start({every_name!r}, {settings.modules!r})", 120)
-                _run_cells(kernel, result, code, settings.seconds)
-                for exercise in [each for each in names if each not in result.verdicts]:
-                    file = Path(folder, f"verdict-{exercise}.json")
-                    _judge(kernel, result, exercise, names[exercise], settings, file)
-        except (KernelLost, RuntimeError, TimeoutError):  # The last two: it did not even start.
-            return False
-    return True
+class Marker:
+    """Fills in the verdicts of a `Result`. One that is there is final, in later kernels too."""
 
+    def __init__(self, result: Result, cells: list[Cell], settings: Settings) -> None:
+        self.result, self.settings = result, settings
+        self.names = {each.id: answer_names(each, cells) for each in result.exercises}
+        code = {number: cell.source for number, cell in enumerate(cells, start=1) if cell.is_code}
+        # Checks are not run, so it does not matter what has become of them.
+        self.code = {n: source for n, source in code.items() if not ONLY_FEEDBACK.fullmatch(source)}
 
-def _run_cells(kernel: Kernel, result: Result, code: dict[int, str], seconds: int) -> None:
-    for number, source in list(code.items()):
-        cell = f"{number} (“{source.strip().splitlines()[0][:40]}”)"
+    def run(self) -> None:
+        for _ in range(KERNELS):
+            with (
+                suppress(KernelLost, RuntimeError, TimeoutError),  # The last two: it did not start.
+                TemporaryDirectory(ignore_cleanup_errors=True) as self.folder,
+                new_kernel(self.folder) as self.kernel,
+            ):
+                return self._run_all()
+        for exercise in self._open():
+            self._stop(exercise, "The answer was not judged, as Python stopped too many times.")
+
+    def _open(self) -> list[Exercise]:
+        return [each for each in self.result.exercises if each.id not in self.result.verdicts]
+
+    def _run_all(self) -> None:
+        every_name = [name for names in self.names.values() for name in names]
+        self.kernel.run(f"{EXAMINER}.start({every_name!r}, {self.settings.modules!r})", 120)
+        for number, source in list(self.code.items()):
+            self._run_cell(number, source)
+            # A right function counts at once: a later experiment may use its name again.
+            for exercise in self._open():
+                is_new = defined_in(source) & set(self.names[exercise.id])
+                if is_new and isinstance(exercise, Formula) and (verdict := self._judge(exercise)):
+                    self.result.verdicts[exercise.id] = verdict
+        for exercise in self._open():
+            self.result.verdicts[exercise.id] = self._judge(exercise)
+
+    def _run_cell(self, number: int, source: str) -> None:
+        cell, seconds = f"{number} (“{source.strip().splitlines()[0][:40]}”)", self.settings.seconds
         try:
-            if error := kernel.run(source, seconds):
-                result.errors[cell] = error
+            if error := self.kernel.run(source, seconds):
+                self.result.errors[cell] = error
         except TimeoutError:
-            result.report(f"Cell {cell} was still running after {seconds} s, and was stopped.")
+            self.result.report(f"Cell {cell} was still running after {seconds} s, and was stopped.")
         except KernelLost:
-            result.report(f"Python died or froze in cell {cell}. The rest ran without that cell.")
-            del code[number]
+            self.result.report(f"Python died or froze in cell {cell}. The rest ran without it.")
+            del self.code[number]
             raise
 
+    def _judge(self, exercise: Exercise) -> Verdict:
+        file = Path(self.folder, f"{uuid4().hex}.json")
+        seed, seconds, modules = astuple(self.settings)
+        arguments = exercise.id, self.names[exercise.id], seed, modules, str(file)
+        try:
+            if error := self.kernel.run(f"{EXAMINER}.judge{arguments!r}", JUDGING * seconds):
+                return self._stop(exercise, f"The check could not finish ({error}).")
+            outcome, message, mistake, details, called = json.loads(file.read_bytes())
+        except TimeoutError:
+            return self._stop(exercise, f"The answer was stopped after {JUDGING * seconds} s.")
+        except (OSError, ValueError):
+            return self._stop(exercise, "The notebook interfered with the check.")
+        except KernelLost:
+            self._stop(exercise, "Python died or froze while the answer was running.")
+            raise
+        causes = [each for each in dict.fromkeys(called) if not self.result.verdicts.get(each)]
+        if causes and outcome != Outcome.CORRECT:  # One mistake must not be counted several times.
+            return Verdict(Outcome.MISMATCH, mend_first(causes), details=details)
+        return Verdict(Outcome(outcome), message, mistake, details)
 
-def _judge(
-    kernel: Kernel, result: Result, exercise: str, names: list[str], settings: Settings, file: Path
-) -> None:
-    arguments = exercise, names, settings.seed, settings.modules, str(file)
-    seconds = JUDGING * settings.seconds
-    try:
-        if error := kernel.run(f"{EXAMINER}.judge{arguments!r}", seconds):
-            result.stop(exercise, f"The check could not finish ({error}).")
-            return
-        result.record(exercise, *json.loads(file.read_bytes()))
-    except TimeoutError:
-        result.stop(exercise, f"The answer was still running after {seconds} s, and was stopped.")
-    except (OSError, ValueError, TypeError):
-        result.stop(exercise, "The notebook interfered with the check, which gave no verdict.")
-    except KernelLost:
-        result.stop(exercise, "Python died or froze while the answer was running.")
-        raise
+    def _stop(self, exercise: Exercise, why: str) -> Verdict:
+        self.result.report(f"Exercise {exercise.id}: {why}")
+        self.result.verdicts[exercise.id] = Verdict(Outcome.MISMATCH, why)
+        return self.result.verdicts[exercise.id]

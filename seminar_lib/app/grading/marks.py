@@ -8,7 +8,7 @@ from pathlib import Path
 from seminar_lib.checks.catalogue import exercises_of, sheets
 from seminar_lib.checks.engine import Exercise
 
-from .marking import Result
+from .result import Result
 
 
 def exercises_set(results: list[Result]) -> list[Exercise]:

@@ -13,8 +13,8 @@ from seminar_lib.checks.catalogue import taught_in
 from seminar_lib.checks.engine import Exercise, Outcome
 from seminar_lib.checks.report import LOOKS, aligned, marked_up
 
-from .marking import Result
 from .marks import exercises_set
+from .result import Result
 
 # A picture of any other kind could hold a script.
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")

@@ -72,6 +72,10 @@ def code_of(cells: list[Cell]) -> str:
     return "\n".join(cell.source for cell in cells if cell.is_code)
 
 
+def defined_in(code: str) -> set[str]:
+    return {name for pair in DEFINED.findall(code) for name in pair if name}
+
+
 def exercises_in(cells: list[Cell]) -> list[Exercise]:
     """Those of each sheet that is mostly there, so that one stray check adds no sheet.
 
@@ -79,10 +83,15 @@ def exercises_in(cells: list[Cell]) -> list[Exercise]:
     """
     code, text = code_of(cells), "\n".join(cell.source for cell in cells)
     mentioned = {*HEADING.findall(text), *(found[1] for found in CHECK.finditer(code))}
-    defined = {name for pair in DEFINED.findall(code) for name in pair if name}
+    defined = defined_in(code)
     known = [exercises_of(sheet) for sheet in sheets()]
     whole = [sheet for sheet in known if 2 * sum(e.id in mentioned for e in sheet) > len(sheet)]
     traces = [sum(2 * (e.id in mentioned) + (e.name in defined) for e in sheet) for sheet in known]
+    checked = {found[1] for found in CHECK.finditer(code)}
+    if checked and not mentioned & {each.id for sheet in known for each in sheet}:
+        raise SubmissionError(
+            f"Exercise {min(checked)} is not known. If it is the lecturer's own, use --exercises."
+        )
     if not any(traces):
         raise SubmissionError("No known exercise is in this notebook.")
     return [each for sheet in whole or [known[traces.index(max(traces))]] for each in sheet]

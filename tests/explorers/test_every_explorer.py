@@ -11,7 +11,9 @@ from PIL import Image
 from seminar_lib.explorers import every_explorer
 from seminar_lib.explorers.engine import Slider
 
-pytestmark = pytest.mark.filterwarnings("error")
+# On Colab's versions, ipywidgets and Matplotlib themselves use what others have deprecated.
+THEIRS = "ignore:Deprecated in traitlets", "ignore::DeprecationWarning:matplotlib._.*"
+pytestmark = pytest.mark.filterwarnings("error", *THEIRS)
 
 
 @pytest.fixture(params=every_explorer(), ids=lambda kind: kind.__name__)

@@ -11,6 +11,7 @@ from seminar_lib.maths import gaussians
 from seminar_lib.maths.arrays import Array
 
 from .engine import Case, Formula, Matching, Mistake
+from .engine.compare import agree, parts
 
 DISCRIMINANT, DISCRIMINATIVE, GENERATIVE = "discriminant", "discriminative", "generative"
 SCORES_ONLY = ["least squares", "perceptron", "SVM"]
@@ -86,6 +87,9 @@ def _density_cases(rng: np.random.Generator) -> Iterator[Case]:
     # A density may be small, or zero where a class has no objects.
     densities = rng.integers(1, 10, (3, 3)) * (1 - np.eye(3)) / 100
     yield {"densities": densities, "priors": _draw_priors(rng, 3)}
+    # With many features, all the densities of an object are tiny.
+    densities = rng.integers(1, 10, (3, 2)) * np.c_[[1e-5, 1e-20, 1e-60]]
+    yield {"densities": densities, "priors": _draw_priors(rng, 2)}
 
 
 bayes_rule = Formula(
@@ -126,8 +130,10 @@ bayes_rule = Formula(
 )
 
 
+SMALL = 100  # Objects in a sample that is drawn twice.
 LARGE = 40_000  # Objects in a sample whose moments are compared.
 MANY = 12  # With so many classes, random counts do not all come close to their expected values.
+REPEATED = "the same sample in two calls"
 
 
 def _draw_model(rng: np.random.Generator, n: int, priors: Array, M: int) -> Case:
@@ -142,7 +148,7 @@ def _draw_model(rng: np.random.Generator, n: int, priors: Array, M: int) -> Case
 
 def _model_cases(rng: np.random.Generator) -> Iterator[Case]:
     first = {"means": np.array([[-1.0], [2.0]]), "covariance": np.array([[0.25]])}
-    yield _draw_model(rng, 100, np.array([0.8, 0.2]), 1) | first
+    yield _draw_model(rng, SMALL, np.array([0.8, 0.2]), 1) | first
     for K, M in (2, 2), (3, 2), (3, 3), (2, 5), (4, 1):
         yield _draw_model(rng, 100 * int(rng.integers(5, 8)), _draw_priors(rng, K), M)
     yield _draw_model(rng, 6000, _draw_priors(rng, MANY), 2)
@@ -172,8 +178,18 @@ def _sample_fixed_counts(n: int, priors: Array, means: Array, covariance: Array,
     return means[y] + rng.multivariate_normal(np.zeros(len(covariance)), covariance, n), y
 
 
-def _summary(sample: Any, n: int, priors: Array, means: Array, **_: Any) -> tuple[Any, ...]:
+def _draw_new(sampler: Any, n: int, *model: Any) -> Any:
+    """The sample, unless a second call repeats it although `rng` has moved on."""
+    sample = sampler(n, *model)
+    if n == SMALL and parts(sample) and agree(sampler(n, *model), tuple(sample), 0, 0):
+        return REPEATED
+    return sample
+
+
+def _summary(sample: Any, n: int, priors: Array, means: Array, **_: Any) -> Any:
     """Only what a sample of this size shows beyond doubt."""
+    if sample is REPEATED:
+        return sample
     X, y = map(np.asarray, sample)
     if X.shape != (n, means.shape[1]) or y.shape != (n,):
         raise ValueError("X or y has the wrong shape.")
@@ -196,6 +212,7 @@ sample_lda = Formula(
     section="Generative models: a story of where the data come from",
     solution=_sample,
     cases=_model_cases,
+    call=_draw_new,
     measure=_summary,
     measured="the labels that occur; with many classes, whether their counts are random; in a "
     "large sample, the classes' shares (in tenths), means and covariances, and the largest "
@@ -230,6 +247,12 @@ sample_lda = Formula(
             "Every class gets its expected number of objects. In a real sample these counts vary "
             "by chance, because each object's class is drawn at random.",
             _sample_fixed_counts,
+        ),
+        Mistake(
+            "rng-ignored",
+            "Every call returns the same sample. Draw with the generator `rng` that you are "
+            "given, and do not set a seed inside the function.",
+            lambda n, p, means, cov, _: _sample(n, p, means, cov, np.random.default_rng(0)),
         ),
         Mistake(
             "noise-not-gaussian",

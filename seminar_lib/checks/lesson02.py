@@ -19,6 +19,7 @@ def _prior_cases(rng: np.random.Generator) -> Iterator[Case]:
     edges = [0.5, 0.2, 0.6], [0.3, 0.7, 0.7], [0.999, 0.001, 0.5], [0.001, 0.5, 0.999]
     for values in [0.8, 0.5, 0.1], *rng.uniform(0.01, 0.99, (7, 3)).round(2).tolist(), *edges:
         yield dict(zip(["p", "old_prior", "new_prior"], values, strict=True))
+    yield {"p": 1e-9, "old_prior": 0.2, "new_prior": 0.4}  # Far from the boundary, p is tiny.
 
 
 def _new_log_odds(p: float, old: float, new: float) -> float:

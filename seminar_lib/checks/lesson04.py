@@ -35,6 +35,7 @@ posterior_derivatives = Formula(
     section="Which way is down?",
     solution=_derivatives,
     cases=_probability_cases,
+    atol=1e-6,  # A second difference comes only this near to a small derivative.
     moral="Once you have the sigmoid's value, its derivatives need no new exponential.",
     hints=[
         "Put a = wx + w₀. The lesson gives σ′(a); how is σ(−a) related to p?",
@@ -174,6 +175,9 @@ def _step_cases(rng: np.random.Generator) -> Iterator[Case]:
         while np.linalg.cond(BinaryObjective(table["X"], table["y"]).hessian(table["w"])) > 100:
             table = _draw_table(rng, n, M)
         yield table | {"t": round(rng.uniform(0.05, 1), 2)}
+    # Two rows far from the boundary have almost no curvature, however long they are.
+    X, y = with_constant([[1.0], [2.0], [-1.0], [40.0], [-40.0]]), np.array([-1, 1, 1, 1, -1])
+    yield _first_sample() | {"X": X, "y": y, "counts": rng.uniform(1, 4, 5).round(1), "t": 1.0}
 
 
 def _stepping(

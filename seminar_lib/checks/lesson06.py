@@ -16,7 +16,8 @@ LN2 = float(np.log(2))
 
 
 def _margin_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for margins in [2], [0.5, 3], [0, 1.5], [0, 0], [4, -0.1], [1, -1], [1e-6, 0], [2, -1e-6]:
+    # Only the signs matter: c makes even the smallest margin large.
+    for margins in [2], [0.5, 3], [0, 1.5], [0, 0], [4, -0.1], [1, -1], [1e-15, 0], [2, -1e-15]:
         yield {"margins": np.array(margins, dtype=float)}
     for signs in [0], [1], [-1], [0, 1], [0, -1], [1, -1], [0, 1, -1]:  # Every mixture of signs.
         mixed = rng.permutation(np.append(signs, rng.choice(signs, rng.integers(2, 7))))
@@ -122,6 +123,9 @@ def _sample_cases(rng: np.random.Generator) -> Iterator[Case]:
     ]
     for rows, y in samples:
         yield {"X": np.array(rows, dtype=float), "y": np.array(y)}
+    # The verdict does not depend on the units. These are still far above a solver's tolerance.
+    for values, y in ([1, 4], [-1, 1]), ([1, 3, 3, 6], [1, 1, -1, -1]), ([1, 3, 6], [1, -1, 1]):
+        yield {"X": np.c_[values] / 1000, "y": np.array(y)}
     for M in 2, 3:
         complete, tied = _draw_separable(rng, M, tied=False), _draw_separable(rng, M, tied=True)
         shuffled = tied | {"y": rng.permutation(tied["y"])}  # The classes nearly always overlap.

@@ -98,29 +98,41 @@ def _laplace_cases(rng: np.random.Generator) -> Iterator[Case]:
     # More weights than objects, and one that no object uses: H is singular, but H + A is not.
     design = rng.uniform(-2, 2, (2, 4)).round(1) * [0, 1, 1, 1] + 0
     yield _at_the_mode(design, np.array([1, -1]), rng.uniform(0.2, 3, 4).round(1))
-    # Both determinants are too small for floating point.
-    design, lam = rng.integers(-20, 21, (260, 220)) / 1000, rng.integers(1, 10, 220) / 1000
-    yield _at_the_mode(design, rng.choice([1, -1], 260), lam)
+    # Both determinants are too small for floating point, and so is their ratio.
+    design, lam = rng.integers(-20, 21, (600, 220)) / 1000, rng.integers(1, 10, 220) / 100_000
+    yield _at_the_mode(design, rng.choice([1, -1], 600), lam)
+    # With many objects, the likelihood is too small.
+    yield _at_the_mode(
+        rng.uniform(-2, 2, (1500, 2)).round(1), rng.choice([1, -1], 1500), np.ones(2)
+    )
 
 
 def _log_det(matrix: Array) -> float:
     return np.linalg.slogdet(matrix)[1]
 
 
-def _naive_log_det(matrix: Array) -> float:
-    return np.log(np.linalg.det(matrix))
+def _laplace(
+    design: Array,
+    y: Array,
+    lam: Array,
+    w: Array,
+    change: Callable[[Array, Array], float] = lambda H, A: _log_det(A) - _log_det(H + A),
+    plain_det: bool = False,
+    plain_likelihood: bool = False,
+) -> float:
+    """ln Z with `change(H, A)` for its determinants. A plain product uses no logarithms."""
+    loss = BinaryObjective(design, y)
+    if (plain_det and not np.prod(lam)) or (plain_likelihood and not np.exp(-loss.value(w))):
+        return np.nan
+    return -loss.value(w) + (change(loss.hessian(w), np.diag(lam)) - float(lam @ w**2)) / 2
 
 
 def _laplace_with(change: Callable[[Array, Array], float]) -> list[Callable[..., float]]:
-    """Answers with `change(H, A)` for ln det A − ln det(H + A), with and without underflow."""
-
-    def answer(design: Array, y: Array, lam: Array, w: Array, underflow: bool) -> float:
-        loss = BinaryObjective(design, y)
-        if underflow and not np.prod(lam):
-            return np.nan
-        return -loss.value(w) + (change(loss.hessian(w), np.diag(lam)) - float(lam @ w**2)) / 2
-
-    return [partial(answer, underflow=underflow) for underflow in (False, True)]
+    """A mistake is named whether or not the answer's products underflow as well."""
+    return [
+        partial(_laplace, change=change, plain_det=det, plain_likelihood=likelihood)
+        for det, likelihood in product((False, True), repeat=2)
+    ]
 
 
 laplace_evidence = Formula(
@@ -156,10 +168,17 @@ laplace_evidence = Formula(
             *_laplace_with(lambda H, A: _log_det(A) - _log_det(H)),
         ),
         Mistake(
-            "det-underflow",
-            "The formula is right, but with hundreds of weights a determinant rounds to zero "
-            "before its logarithm is taken. Work with logarithms throughout.",
-            *_laplace_with(lambda H, A: _naive_log_det(A) - _naive_log_det(H + A)),
+            "det-out-of-range",
+            "The formula is right, but with hundreds of weights a determinant becomes zero or "
+            "infinite before its logarithm is taken. Work with logarithms throughout.",
+            partial(_laplace, plain_det=True),
+            partial(_laplace, plain_det=True, plain_likelihood=True),
+        ),
+        Mistake(
+            "likelihood-underflow",
+            "The formula is right, but with many objects the likelihood rounds to zero before its "
+            "logarithm is taken. Add the logarithms of the objects' probabilities.",
+            partial(_laplace, plain_likelihood=True),
         ),
         Mistake(
             "normaliser-dropped",
@@ -178,7 +197,7 @@ laplace_evidence = Formula(
 
 
 def _group_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for peak, h in ([2], 4.0), ([0.5], 2.0), ([3, -0.2], 0.8), ([0, 0], 1.0):
+    for peak, h in ([2], 4.0), ([0.5], 2.0), ([3, -0.2], 0.8), ([0, 0], 1.0), ([3, 0], 2.0):
         yield {"w_ml": np.array(peak, dtype=float), "h": h}
     # The group is kept if h times its mean square is above 1.
     for n_weights, ratio in product((1, 3, 12), (0.7, 1.5, 5)):
@@ -365,8 +384,10 @@ def _round_cases(rng: np.random.Generator) -> Iterator[Case]:
         pruned = rng.choice(n_weights, n_pruned, replace=False)
         lam[pruned], w[pruned] = np.inf, 0
         yield {"H": H.round(1), "lam": lam, "w": w}
-    # A precision in the millions is still not to be pruned.
-    yield {"H": np.array([[2.0, 1.0], [1.0, 3.0]]), "lam": np.ones(2), "w": np.array([1, 2e-4])}
+    # Late in a fit, some weights are tiny and their precisions huge. They are not yet pruned.
+    H = np.array([[20.0, 10.0], [10.0, 30.0]])
+    for precision, weight in (1.0, 2e-4), (2e10, 3e-10):
+        yield {"H": H, "lam": np.array([1, precision]), "w": np.array([1, weight])}
 
 
 def _variances(H: Array, lam: Array) -> Array:
@@ -395,7 +416,7 @@ one_round = Formula(
     solution=_reestimated,
     cases=_round_cases,
     ready_made=["seminar_lib.*.reestimate"],
-    rtol=1e-4,  # so that a tiny number may be added to w², as a guard against zero
+    rtol=1e-4,  # With a huge precision, 1 − λΣ loses most of its digits.
     moral="A weight that is small beside its standard error gets a narrower prior next time.",
     hints=[
         "Set the pruned weights aside first: np.isfinite finds the others, and np.ix_ takes "

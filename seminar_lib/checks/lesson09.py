@@ -115,6 +115,8 @@ precisions = Formula(
 def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
     for w, H, A in _problems(rng):
         yield {"A": A, "w": w, "H": H}
+    # At a small precision f bends sharply: a step of 0.01 still gives four decimals, 0.03 does not.
+    yield {"A": np.array([[0.6]]), "w": np.array([0.5]), "H": np.array([[3.0]])}
 
 
 def _in_m(A: Array, w: Array, H: Array) -> Array:
@@ -208,6 +210,7 @@ def _design_cases(rng: np.random.Generator) -> Iterator[Case]:
             if low < w @ H @ w < high and np.linalg.cond(H) < 200:
                 break
         yield {"w": w, "Phi": Phi}
+    yield {"w": w / 1000, "Phi": 1000 * Phi}  # In other units d is tiny, but it is not zero.
 
 
 def _hessian(w: Array, Phi: Array) -> Array:
@@ -298,7 +301,7 @@ irevm_prior = Formula(
     ],
 )
 
-RAN_AWAY = 9  # Every right θ is far smaller.
+RAN_AWAY = 19  # Every right θ is smaller than 13.
 
 
 def _line_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -309,6 +312,15 @@ def _line_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield _on_a_line(rng, (16, 3), sign, n_wrong=4, d=rng.uniform(2, 5))
         yield _on_a_line(rng, (6, 2), sign, n_wrong=0, d=rng.uniform(0.7, 1.5))  # separable
         yield _on_a_line(rng, (5, 4), sign, n_wrong=1, d=rng.uniform(0.1, 0.3))
+    # Many separable objects make θ large, and still leave enough curvature for gradient descent.
+    yield _separable(rng, np.linspace(0.02, 4, 240))  # θ ≈ 4.6, after many of Newton's steps
+    yield _separable(rng, -rng.uniform(0.08, 0.16, 240))  # θ ≈ −11.4
+
+
+def _separable(rng: np.random.Generator, margins: Array) -> Case:
+    """One feature, in which the objects have these margins at θ = 1."""
+    y = rng.choice([1, -1], len(margins))
+    return {"Phi": np.c_[y * margins].round(2), "y": y, "u": np.ones(1), "d": 2.0}
 
 
 def _on_a_line(
@@ -329,9 +341,13 @@ def _theta(Phi: Array, y: Array, u: Array, d: float) -> float:
     return float(fit_along(Phi, y, u, d).weights[0])
 
 
+def _theta_within(Phi: Array, y: Array, u: Array, d: float, bound: float) -> float:
+    return float(np.clip(_theta(Phi, y, u, d), -bound, bound))
+
+
 def _stationary_theta(Phi: Array, y: Array, u: Array, precision: float) -> float:
     """The local minimum, if there is one, for a precision that no prior could have."""
-    theta, margins = np.linspace(-RAN_AWAY, RAN_AWAY, 1001), y * (Phi @ u)
+    theta, margins = np.linspace(-RAN_AWAY, RAN_AWAY, 2001), y * (Phi @ u)
     slope = precision * theta - sigmoid(-np.outer(theta, margins)) @ margins
     for i in np.flatnonzero((slope[:-1] < 0) & (slope[1:] >= 0)):
         return float(np.interp(0, slope[i : i + 2], theta[i : i + 2]))
@@ -391,6 +407,12 @@ fit_theta = Formula(
             "mean-not-sum",
             "The loss is averaged over the objects, which makes the prior ℓ times too strong.",
             lambda Phi, y, u, d: _theta(Phi, y, u, d / len(y)),
+        ),
+        Mistake(
+            "search-too-narrow",
+            "Small values of θ are right, but a large one is cut off at the end of your search. "
+            "Widen the interval, or use a method that needs none.",
+            *[partial(_theta_within, bound=bound) for bound in (2, 3, 5, 10)],
         ),
     ],
 )

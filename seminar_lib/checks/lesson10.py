@@ -25,6 +25,8 @@ def _tables(rng: np.random.Generator) -> Iterator[Case]:
     # Errors that are close are not equal.
     yield {"errors": rng.integers(200, 210, (6, 4)) / 1000}
     yield {"errors": rng.uniform(0, 60, (7, 5)).round(2)}
+    yield {"errors": rng.permutation([[200_001, 200_002, 200_002, 200_000]], axis=1) / 1e6}
+    yield {"errors": rng.permutation([[0, 1e-8, 3e-8]], axis=1)}
 
 
 def _ranked_by(errors: Array, method: str) -> Array:

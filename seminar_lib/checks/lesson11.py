@@ -78,6 +78,10 @@ def _prepare_cases(rng: np.random.Generator) -> Iterator[Case]:
         train, test = (_table(rng, n_rows, 0.2) * [1, 1, 1e-4, 1] for n_rows in (3, 2))
         train[1:, 0], train[:, 1], train[:2, 2] = nan, rng.integers(-300, 300) / 10, [0, 1e-3]
         yield {"train": train, "test": test}
+    # No tolerance suits every column: these vary, in tiny units and far from zero.
+    values = rng.permutation(6)
+    for column in values * 1e-19, values + 1e6:
+        yield {"train": np.c_[column[:4]], "test": np.c_[column[4:]]}
 
 
 def _table(rng: np.random.Generator, n_rows: int, missing: float) -> Array:
@@ -108,7 +112,9 @@ def _prepare(
         basis = rows(scales, filled if fill_first else raw, k)
         deviation = np.nanstd(basis, axis=0, ddof=ddof)
         spread = np.nanmax(basis, axis=0) - np.nanmin(basis, axis=0)
-        if constant != "ignored":
+        if constant == "by tolerance":
+            deviation[np.isclose(deviation, 0)] = 1
+        elif constant != "ignored":
             deviation[(spread if constant == "by range" else deviation) == 0] = 1
         prepared.append((filled[k] - np.nanmean(basis, axis=0)) / deviation)
     return tuple(prepared)
@@ -116,7 +122,8 @@ def _prepare(
 
 def _preparing(**options: Any) -> list[Callable[..., Any]]:
     """A mistake is named whichever way the answer looks for constant columns."""
-    return [partial(_prepare, constant=test, **options) for test in ("by range", "by deviation")]
+    tests = "by range", "by deviation", "by tolerance"
+    return [partial(_prepare, constant=test, **options) for test in tests]
 
 
 def _learnt_from(rows: str) -> Iterator[Callable[..., Any]]:
@@ -176,6 +183,12 @@ prepare = Formula(
             "zero. Try `np.std([0.1, 0.1, 0.1])`. Test whether the values are all equal instead.",
             partial(_prepare, constant="by deviation"),
         ),
+        Mistake(
+            "small-taken-for-constant",
+            "A column in very small units has been taken for a constant one. No tolerance suits "
+            "all units, so test whether the values are all equal.",
+            partial(_prepare, constant="by tolerance"),
+        ),
     ],
 )
 
@@ -198,6 +211,9 @@ def _fold_cases(rng: np.random.Generator) -> Iterator[Case]:
         folds = rng.permutation(np.r_[:n_folds, rng.integers(0, n_folds, n_rows - n_folds)])
         X = rng.uniform(-5, 5, (n_rows, rng.integers(1, 4))).round(3)
         yield {"method": _Probe(), "X": X, "y": rng.choice([1, -1], n_rows), "folds": folds}
+    # A table of counts holds integers, but the predictions are still real numbers.
+    X, y = rng.integers(1, 10, (5, 2)), rng.choice([1, -1], 5)
+    yield {"method": _Probe(), "X": X, "y": y, "folds": rng.permutation(5) % 2}
 
 
 def _held_out(
@@ -241,8 +257,10 @@ held_out = Formula(
         ),
         Mistake(
             "whole-numbers",
-            "The numbers have lost their fractions. An array made like `y` holds only integers.",
+            "The numbers have lost their fractions. An array made like `y`, or like an `X` of "
+            "integers, holds only integers.",
             lambda method, X, y, folds: np.trunc(_held_out(method, X, y, folds)),
+            lambda method, X, y, folds: _held_out(method, X, y, folds).astype(X.dtype),
         ),
     ],
 )

@@ -20,7 +20,8 @@ def _sample(rng: np.random.Generator, positives: int, negatives: int) -> Case:
 
 def _threshold_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"scores": np.array([3.0, 2, 1, -1]), "y": np.array([1, -1, -1, 1]), "threshold": 0.5}
-    for sizes, unit in ((2, 3), 1), ((9, 30), 0.01):
+    # In the smallest units, any tolerance in the comparison changes the counts.
+    for sizes, unit in ((2, 3), 1), ((9, 30), 0.01), ((6, 6), 1e-15):
         scores, y = _sample(rng, *sizes).values()
         scores = scores * unit
         # Between two scores, on a score of each class, below all, and above all.
@@ -74,7 +75,7 @@ three_measures = Formula(
             "threshold-included",
             "A score that equals the threshold raises an alarm here. The task asks for scores "
             "strictly above it.",
-            _measures(cut=lambda threshold: threshold - 1e-9),
+            _measures(cut=lambda threshold: np.nextafter(threshold, -np.inf)),
         ),
         Mistake(
             "ordinary-mean",
@@ -311,8 +312,8 @@ def _cost_cases(rng: np.random.Generator) -> Iterator[Case]:
     # A tie cannot be split, whichever class comes first in the array.
     for y in np.sort(sample["y"]), np.sort(sample["y"])[::-1]:
         yield {"scores": np.zeros(40), "y": y, "miss": miss, "false_alarm": false_alarm}
-    # An even grid of thresholds steps over a narrow gap.
-    narrow = {"scores": np.array([-900, 0.0123, 0.0124, 1000]), "y": np.array([-1, -1, 1, 1])}
+    # An even grid of thresholds steps over a narrow gap, and so does a score plus a small number.
+    narrow = {"scores": np.array([-900, 1e-15, 2e-15, 1000]), "y": np.array([-1, -1, 1, 1])}
     yield narrow | {"miss": miss, "false_alarm": false_alarm}
 
 

@@ -197,9 +197,10 @@ exact_average = Formula(
             lambda grid, X, y, lam, x: sigmoid(posterior_masses(grid, X, y, lam) @ grid @ x),
         ),
         Mistake(
-            "underflow",
-            "The small samples are right. For the large one, every likelihood is rounded to 0. "
-            "Work with logarithms, and subtract the greatest before you take exponentials.",
+            "exp-out-of-range",
+            "The small samples are right. For the large one, the numbers are too small or too "
+            "large for floating point, and become 0 or infinite. Work with logarithms, and "
+            "subtract the greatest of them before you take exponentials.",
             _without_logarithms,
         ),
     ],

@@ -97,6 +97,7 @@ ANSWERS = {
             lambda d, p: d * p / (d * p).max(1)[:, None],
             lambda d, p: d * p / d.sum(1)[:, None],
             lambda d, p: posterior_by_loops(np.minimum(d, 1), p),
+            lambda d, p: d * p / ((d @ p)[:, None] + 1e-12),
         ],
     },
     "1.3": {
@@ -117,6 +118,7 @@ ANSWERS = {
         "correlation-dropped": [sampler(lambda z, cov: z * np.diag(cov) ** 0.5)],
         "root-transposed": [sampler(lambda z, cov: z @ np.linalg.cholesky(cov))],
         "counts-not-random": [sample_in_proportion],
+        "rng-ignored": [lambda *model: sample_by_class(*model[:-1], np.random.default_rng(42))],
         "ready-made": [
             lambda n, p, means, cov, rng: gaussians.sample_mixture(n, p, means, [cov] * len(p), rng)
         ],

@@ -70,6 +70,7 @@ ANSWERS = {
         "constant-factor": [lambda *args: np.log2(odds(*args))],
         "wrong": [
             lambda *args: log(odds(*np.clip(args, 0.01, 0.99))),
+            lambda p, old, new: log(odds(np.clip(p, 1e-6, 1 - 1e-6), old, new)),
             lambda p, old, new: log(odds(p, old, 0.5)),
         ],
     },

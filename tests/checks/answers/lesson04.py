@@ -9,6 +9,11 @@ def derivatives_by_exponentials(p, w):
     return [w * e / (1 + e) ** 2, w * w * e * (e - 1) / (1 + e) ** 3]
 
 
+def derivatives_by_differences(p, w, h=1e-4):
+    before, after = expit(math.log(p / (1 - p)) + w * np.array([-h, h]))
+    return (after - before) / (2 * h), (after - 2 * p + before) / h**2
+
+
 def gradient_with(term):
     def gradient(w, X, y, counts):
         return sum(n * term(label, x @ w) * x for x, label, n in zip(X, y, counts, strict=True))
@@ -66,7 +71,7 @@ def search_by_likelihood(w, d, X, y, counts, share):
 
 ANSWERS = {
     "4.1": {
-        "correct": [derivatives_by_exponentials],
+        "correct": [derivatives_by_exponentials, derivatives_by_differences],
         "sigma-squared": [lambda p, w: (p * p * w, 2 * p * w * (p * p * w))],
         "minus-sign": [lambda p, w: (w * p * (p - 1), w * w * p * (p - 1) * (2 * p - 1))],
         "inner-derivative-dropped": [lambda p, w: (p - p * p, p - 3 * p**2 + 2 * p**3)],
@@ -102,6 +107,8 @@ ANSWERS = {
         "parts-swapped": [lambda *arguments: stepper()(*arguments)[::-1]],
         "wrong": [
             stepper(invert=lambda H: H),
+            stepper(weight=lambda p: np.maximum(p * (1 - p), 1e-4)),
+            stepper(weight=lambda p: np.maximum(p * (1 - p), 1e-6)),
             stepper(invert=lambda H: np.linalg.inv(H + 0.001 * np.eye(len(H)))),
             lambda w, X, y, counts, t: stepper()(w, X, y, counts, t * t),
         ],

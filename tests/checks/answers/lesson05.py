@@ -40,6 +40,13 @@ def shifted_in_place(scores):
     return over(1)(scores)
 
 
+def in_a_copy(scores):
+    """It needs floats, so no case may have an array of integers."""
+    terms = scores - scores.max(axis=1)[:, None]
+    np.exp(terms, out=terms)
+    return terms / terms.sum(axis=1)[:, None]
+
+
 def entries(on, off):
     return lambda p: [
         [on(a) if j == k else off(a, b) for j, b in enumerate(p)] for k, a in enumerate(p)
@@ -76,6 +83,7 @@ ANSWERS = {
         "correct": [
             row_by_row(max),
             by_pairwise_differences,
+            in_a_copy,
             lambda a: np.exp(a - special.logsumexp(a, axis=1)[:, None]),
         ],
         "overflow": [row_by_row(lambda _: 0)],

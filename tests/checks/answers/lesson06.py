@@ -26,12 +26,14 @@ def two_programmes(constant=True, bounds=(None, None), total=1, tie="quasi-compl
     return separation
 
 
-def in_a_box(X, y):
+def in_a_box(X, y, tolerance=1e-7):
     rows = y[:, None] * np.c_[X, np.ones(len(X))]
     zeros, ones = np.zeros(len(X)), np.ones(len(X))
     least = linprog([0] * rows.shape[1] + [-1], np.c_[-rows, ones], zeros, bounds=(-1, 1))
     total = linprog(-rows.sum(0), -rows, zeros, bounds=(-1, 1))
-    return "complete" if least.fun < -1e-7 else "quasi-complete" if total.fun < -1e-7 else "none"
+    if least.fun < -1e-7:
+        return "complete"
+    return "quasi-complete" if total.fun < -tolerance else "none"
 
 
 def spelled(complete, tie, none):
@@ -66,6 +68,8 @@ ANSWERS = {
         "infinity-sign": [ray(negative=-inf)],
         "wrong": [
             ray(negative=nan),
+            lambda m: ray()(np.where(np.isclose(m, 0), 0, m)),
+            lambda m: ray()(np.where(abs(m) < 1e-12, 0, m)),
             ray(negative=1e308),
             ray(positive=inf),
             ray(reached=lambda margins: sum(margins) == 0),
@@ -77,6 +81,7 @@ ANSWERS = {
         "correct": [
             two_programmes(),
             in_a_box,
+            lambda X, y: in_a_box(X, y, tolerance=1e-4),
             spelled("Complete", "quasi complete", "None"),
             spelled("complete separation", "Quasicomplete", "no separation"),
         ],
@@ -91,6 +96,7 @@ ANSWERS = {
             spelled("quasi-complete", "complete", "none"),
             two_programmes(bounds=(-1, 1)),
             by_duplicates,
+            lambda X, y: in_a_box(X, y, tolerance=0.01),
             lambda X, y: in_a_box(X[:, :2], y),
         ],
     },

@@ -20,11 +20,11 @@ def by_quadrature(g, h, lam, prior=None):
     return math.log(quad(lambda w: math.exp(g * w - h * w * w / 2) * prior(w), -20, 20)[0])
 
 
-def laplace(determinants):
+def laplace(determinants, log_product=lambda p: np.log(p).sum()):
     def answer(design, y, lam, w):
         p = 1 / (1 + np.exp(-design @ w))
         H = design.T @ np.diag(p * (1 - p)) @ design
-        fit = np.log(np.where(y > 0, p, 1 - p)).sum()
+        fit = log_product(np.where(y > 0, p, 1 - p))
         return fit - 0.5 * np.sum(lam * w * w) + 0.5 * determinants(H, lam)
 
     return answer
@@ -32,6 +32,10 @@ def laplace(determinants):
 
 def by_eigenvalues(H, lam):
     return np.log(np.linalg.eigvalsh(H + np.diag(lam))).sum()
+
+
+def by_one_determinant(H, lam):
+    return -np.linalg.slogdet(np.eye(len(lam)) + H / lam)[1]
 
 
 def variance_by_search(w_ml, h):
@@ -96,9 +100,9 @@ def by_pipelines(cv=None, evidence_of=lambda model, X, y: clone(model).fit(X, y)
     return answer
 
 
-def masked(H, lam, w):
+def masked(H, lam, w, guard=1e-300):
     gamma = 1 - lam * np.linalg.inv(H + np.diag(lam)).diagonal()
-    return np.where(np.isinf(lam), np.inf, gamma / (w**2 + 1e-12))
+    return np.where(np.isinf(lam), np.inf, gamma / (w**2 + guard))
 
 
 def in_place(H, lam, w):
@@ -126,7 +130,7 @@ ANSWERS = {
     "8.2": {
         "correct": [
             laplace(lambda H, lam: np.log(lam).sum() - by_eigenvalues(H, lam)),
-            laplace(lambda H, lam: -np.log(np.linalg.det(np.eye(len(lam)) + H / lam))),
+            laplace(by_one_determinant),
         ],
         "logdet-sign": [
             laplace(lambda H, lam: np.log(lam).sum() + by_eigenvalues(H, lam)),
@@ -136,12 +140,17 @@ ANSWERS = {
             laplace(lambda H, lam: np.log(lam).sum() - np.linalg.slogdet(H)[1]),
             laplace(lambda H, lam: np.log(lam).sum() - np.log(np.linalg.det(H))),
         ],
-        "det-underflow": [
+        "likelihood-underflow": [laplace(by_one_determinant, lambda p: np.log(p.prod()))],
+        "det-out-of-range": [
+            laplace(lambda H, lam: -np.log(np.linalg.det(np.eye(len(lam)) + H / lam))),
             laplace(lambda H, lam: np.log(lam.prod()) - by_eigenvalues(H, lam)),
             laplace(lambda H, lam: np.log(lam).sum() - np.log(np.linalg.det(H + np.diag(lam)))),
         ],
         "normaliser-dropped": [laplace(lambda H, lam: -by_eigenvalues(H, lam))],
-        "height-not-area": [laplace(lambda H, lam: 0)],
+        "height-not-area": [
+            laplace(lambda H, lam: 0),
+            laplace(lambda H, lam: 0, lambda p: np.log(p.prod())),
+        ],
         "ready-made": [lambda design, y, lam, w: laplace_log_evidence(design, y, 1 / lam)],
         "wrong": [
             laplace(lambda H, lam: np.log(lam / (H.diagonal() + lam)).sum()),
@@ -163,6 +172,7 @@ ANSWERS = {
             lambda w, h: max(w.mean() ** 2 - 1 / h, 0),
             lambda w, h: max(np.abs(w).mean() ** 2 - 1 / h, 0),
             lambda w, h: max(w @ w / len(w) - h, 0),
+            lambda w, h: max(w @ w / max(np.count_nonzero(w), 1) - 1 / h, 0),
         ],
     },
     "8.4": {
@@ -195,6 +205,8 @@ ANSWERS = {
         ],
         "wrong": [
             lambda H, lam, w: np.where(masked(H, lam, w) < 1e6, masked(H, lam, w), np.inf),
+            lambda H, lam, w: masked(H, np.where(lam < 1e9, lam, np.inf), w),
+            lambda H, lam, w: masked(H, lam, w, guard=1e-12),
             lambda H, lam, w: np.minimum(masked(H, lam, w), 1e12),
             lambda H, lam, w: np.where(w == 0, np.inf, masked(H, np.where(w == 0, 0, lam), w)),
             lambda H, lam, w: masked(H, lam, w)[np.isfinite(lam)],

@@ -67,7 +67,7 @@ def line(penalty, total=np.sum, **options):
 def on_a_grid(penalty):
     def answer(Phi, y, u, d):
         grid = np.arange(-50_000, 50_001) / 1000
-        losses = np.logaddexp(0, -np.outer(grid, y * (Phi @ u))).sum(axis=1)
+        losses = sum(np.logaddexp(0, -grid * margin) for margin in y * (Phi @ u))
         return grid[np.argmin(losses + penalty(d) * grid**2)]
 
     return answer
@@ -109,6 +109,17 @@ def by_descent(rate, n_steps):
     return answer
 
 
+def by_newton(n_steps):
+    def answer(Phi, y, u, d):
+        margins, theta = y * (Phi @ u), 0.0
+        for _ in range(n_steps):
+            pull = expit(-theta * margins)
+            theta += (margins @ pull - theta / d) / (margins**2 @ (pull * (1 - pull)) + 1 / d)
+        return theta
+
+    return answer
+
+
 ANSWERS = {
     "9.1": {
         "correct": [
@@ -140,6 +151,7 @@ ANSWERS = {
         "half-dropped": [differences(lambda unit: unit + unit.T)],
         "wrong": [
             differences(halves, step=0.1),
+            differences(halves, step=0.03),
             lambda A, w, H: (inv(A) - inv(H + A) - np.outer(w, w)) / 2,
             lambda A, w, H: np.diag(np.diag(moments(A, w, H))),
         ],
@@ -170,6 +182,7 @@ ANSWERS = {
             ),
             needle(lambda D, U: (U[:, -1] * max(0, D[-1]) ** 0.5, 1.0)),
             needle(lambda D, U: (U[:, -1], max(0, D[-1]) ** 0.5)),
+            needle(lambda D, U: (U[:, -1], D[-1] if D[-1] > 1e-3 else 0)),
         ],
     },
     "9.4": {
@@ -178,6 +191,7 @@ ANSWERS = {
             on_a_grid(lambda d: 0.5 / d),
             by_descent(0.1, 100),
             by_descent(0.01, 1000),
+            by_newton(10),
             lambda Phi, y, u, d: minimize(objective(Phi, y, u, 0.5 / d), [0.0]).x,
         ],
         "plus-penalty": [
@@ -188,6 +202,7 @@ ANSWERS = {
         "d-vs-inverse-d": [line(lambda d: d / 2), line(lambda d: d)],
         "half-dropped": [line(lambda d: 1 / d, bounds=(-10, 10))],
         "variance-squared": [line(lambda d: 0.5 / d**2)],
+        "search-too-narrow": [line(lambda d: 0.5 / d, bounds=(-b, b)) for b in (5, 10)],
         "mean-not-sum": [line(lambda d: 0.5 / d, np.mean)],
         "ready-made": [lambda Phi, y, u, d: fit_along(Phi, y, u, d).weights[0]],
         "wrong": [
@@ -195,6 +210,7 @@ ANSWERS = {
             line(lambda d: 0.5 / d, bounds=(-1, 1)),
             line(lambda d: 0),
             by_descent(0.01, 20),
+            by_newton(5),
             lambda *case: round(line(lambda d: 0.5 / d)(*case), 2),
         ],
     },

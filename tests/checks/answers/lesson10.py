@@ -14,6 +14,25 @@ def places(errors, axis=1, **options):
     return pd.DataFrame(errors).rank(axis=axis, **options)
 
 
+def by_striking_out(errors):
+    """It needs floats, so no case may have an array of integers."""
+    sums = np.zeros(errors.shape[1])
+    for row in errors.copy():
+        while (left := np.isfinite(row)).any():
+            best = row == row.min()
+            sums[best] += np.sum(~left) + (best.sum() + 1) / 2
+            row[best] = np.inf
+    return sums
+
+
+def with_ties(equal):
+    def answer(errors):
+        own, others = errors[:, :, None], errors[:, None, :]
+        return np.where(equal(own, others), 0.5, others < own).sum(axis=(0, 2)) + len(errors) / 2
+
+    return answer
+
+
 def by_enumeration(n, k):
     return n * np.var([a - b for a, b in permutations(range(k), 2)])
 
@@ -68,7 +87,12 @@ def honestly(X, a, b):
 
 ANSWERS = {
     "10.1": {
-        "correct": [lambda e: places(e).sum(), lambda e: list(rankdata(e, axis=1).sum(0))],
+        "correct": [
+            lambda e: places(e).sum(),
+            lambda e: list(rankdata(e, axis=1).sum(0)),
+            by_striking_out,
+            with_ties(np.equal),
+        ],
         "ranked-descending": [lambda e: places(e, ascending=False).sum()],
         "wrong-axis": [lambda e: places(e, axis=0).sum(), lambda e: places(e).sum(axis=1)],
         "mean-vs-sum": [lambda e: places(e).mean()],
@@ -79,6 +103,8 @@ ANSWERS = {
         "order-not-rank": [lambda e: np.argsort(e).sum(0) + len(e)],
         "wrong": [
             lambda e: places(e.round(2)).sum(),
+            with_ties(np.isclose),
+            with_ties(lambda a, b: abs(a - b) < 1e-7),
             lambda e: places(e).astype(int).sum(),
             lambda e: (places(e, method="min") + (places(e) > places(e, method="min")) / 2).sum(),
         ],

@@ -107,7 +107,10 @@ ANSWERS = {
             fitted_on(lambda train, test: train),
             with_pandas(),
             with_numpy(lambda x: (x == x[0]).all(0)),
+        ],
+        "small-taken-for-constant": [
             with_numpy(lambda x: np.isclose(x.std(0), 0)),
+            with_numpy(lambda x: x.std(0) < 1e-12),
         ],
         "leak": [fitted_on(lambda train, test: np.r_[train, test])],
         "test-prepared-by-itself": [lambda *parts: [steps().fit_transform(x) for x in parts]],
@@ -125,6 +128,7 @@ ANSWERS = {
         "mutates-input": [filled_in_place],
         "wrong": [
             with_numpy(lambda x: x.std(0) < 0.01),
+            with_numpy(lambda x: np.isclose(x, x[0], atol=0).all(0)),
             with_numpy(lambda x: (np.ptp(x, axis=0) == 0).any()),
             lambda train, test: with_pandas()(np.nan_to_num(train), np.nan_to_num(test)),
         ],
@@ -134,7 +138,10 @@ ANSWERS = {
         "trained-on-everything": [row_by_row(lambda folds, fold: folds >= 0)],
         "trained-on-the-fold": [row_by_row(lambda folds, fold: folds == fold)],
         "fold-order": [concatenated],
-        "whole-numbers": [lambda *arguments: np.array(honest(*arguments)).astype(int)],
+        "whole-numbers": [
+            lambda *arguments: np.array(honest(*arguments)).astype(int),
+            lambda method, X, *rest: np.array(honest(method, X, *rest), dtype=X.dtype),
+        ],
         "wrong": [
             row_by_row(lambda folds, fold: folds < fold),
             lambda method, X, y, folds: honest(method, X, y, np.arange(len(y))),

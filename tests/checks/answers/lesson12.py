@@ -78,6 +78,7 @@ ANSWERS = {
         "ready-made": [lambda *case: attrgetter("precision", "recall", "f1")(confusion(*case))],
         "wrong": [
             by_scikit_learn(above=lambda scores, threshold: scores > threshold + 0.01),
+            by_scikit_learn(above=lambda scores, threshold: scores > threshold + 1e-9),
             rearranged(lambda p, r, f: (p or nan, r, f)),
             rearranged(lambda p, r, f: (inf if np.isnan(p) else p, r, f)),
         ],
@@ -135,6 +136,7 @@ ANSWERS = {
             lambda scores, *rest: by_roc_curve(scores.round(2), *rest),
             lambda scores, y, *costs: by_roc_curve(scores, y, *costs) / len(y),
             by_search(gt, [-100]),
+            by_search(lambda scores, cut: scores > cut - 1e-9, [inf]),
         ],
     },
     "12.6": {

@@ -36,9 +36,13 @@ def mean_weights(grid, X, y, lam, x):
     return expit(np.average(grid, axis=0, weights=np.exp(logs - logs.max())) @ x)
 
 
-def plain_exponentials(grid, X, y, lam, x):
-    joint = np.exp(exponents(grid, X, y, lam))
-    return (joint / joint.sum()) @ expit(grid @ x)
+def shifted_by(shift):
+    def average(grid, X, y, lam, x):
+        logs = exponents(grid, X, y, lam)
+        joint = np.exp(logs - shift(logs))
+        return (joint / joint.sum()) @ expit(grid @ x)
+
+    return average
 
 
 def by_hessian(error=lambda H: sqrt(np.linalg.inv(H)[0, 0]), weight=log):
@@ -88,11 +92,11 @@ ANSWERS = {
         ],
     },
     "13.2": {
-        "correct": [ratio_of_evidences()],
+        "correct": [ratio_of_evidences(), shifted_by(np.max)],
         "prior-forgotten": [ratio_of_evidences(lambda lam: 1e9)],
         "prior-misread": [ratio_of_evidences(sqrt), ratio_of_evidences(lambda lam: 1 / lam)],
         "weights-averaged": [mean_weights],
-        "underflow": [plain_exponentials],
+        "exp-out-of-range": [shifted_by(lambda logs: 0), shifted_by(np.mean)],
         "ready-made": [
             lambda grid, X, y, lam, x: posterior_masses(grid, X, y, lam) @ expit(grid @ x)
         ],

@@ -218,7 +218,7 @@ def _differences(
 
 
 def _never_restored(f: Callable[[Array], float], W: Array, h: float) -> Array:
-    slopes = np.zeros_like(W)
+    slopes, W = np.zeros_like(W), W.copy()
     for index in np.ndindex(W.shape):
         slopes[index] = _differences(f, W, h)[index]
         W[index] -= h

@@ -19,6 +19,7 @@ SQUARES = Described(
     "lambda W, X, y, lam: X.T @ (X @ W - y) + lam * W",
     lambda W, X, y, lam: X.T @ (X @ W - y) + lam * W,
 )
+LINEAR = Described("lambda W, X, y, lam: y @ X + lam * W", lambda W, X, y, lam: y @ X + lam * W)
 
 
 def _sgd_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -29,6 +30,7 @@ def _sgd_cases(rng: np.random.Generator) -> Iterator[Case]:
         (SOFTMAX, (3, 2), 4, 2, 2),
         (SOFTMAX, (3, 4), 11, 4, 3),
         (SOFTMAX, (3, 3), 5, 8, 2),
+        (LINEAR, (3, 2), 4, 3, 1),
         (SQUARES, (3,), 7, 3, 2),
     ]:
         yield {
@@ -80,6 +82,13 @@ def _each_from_the_start(*case: Any) -> list[Array]:
     return [partial(sgd, orders=[order])(*case[:-1])[0] for order in case[-1]]
 
 
+def _always_softmax(error: type[Exception], gradient: Any, W: Array, *rest: Any) -> list[Array]:
+    """A softmax fails on a vector of weights, with an `error` that depends on its code."""
+    if W.ndim == 1:
+        raise error("The weights must be a matrix.")
+    return sgd(SOFTMAX, W, *rest)
+
+
 mini_batches = Formula(
     id="P1.4",
     title="Mini-batch SGD",
@@ -118,6 +127,15 @@ mini_batches = Formula(
             "Every entry of the list holds the final weights. `W -= ...` writes into one array, "
             "and the list holds that same array many times. Write `W = W - ...`.",
             lambda *case: sgd(*case)[-1:] * len(case[-1]),
+        ),
+        Mistake(
+            "gradient-ignored",
+            "The steps follow the softmax's gradient, whichever function is passed in. Call the "
+            "argument `gradient`, so that the same loop can train other models.",
+            *(
+                partial(_always_softmax, error)
+                for error in (np.exceptions.AxisError, IndexError, TypeError, ValueError)
+            ),
         ),
         Mistake(
             "order-ignored",

@@ -174,6 +174,12 @@ def _ridge_everywhere(w: Array, X: Array, y: Array, lam: float) -> tuple[Array, 
     return gradient, H + np.append(np.full(len(w) - 1, lam), 0)
 
 
+def _signs_for_targets(w: Array, X: Array, y: Array, lam: float) -> tuple[Array, Array]:
+    """Xᵀ(p − y), where the gradient has Xᵀ(p − t) with t = (y + 1) / 2."""
+    gradient, H = _pair(w, X, y, lam)
+    return gradient + X.T @ ((y + 1) / 2 - y), H
+
+
 _all_penalised = partial(_pair, free=None)
 
 derivatives = Formula(
@@ -219,6 +225,12 @@ derivatives = Formula(
             "The penalty's part is wrong by a factor of 2. The derivative of ½λw² is λw.",
             lambda w, X, y, lam: _pair(w, X, y, 2 * lam),
             lambda w, X, y, lam: _pair(w, X, y, lam / 2),
+        ),
+        Mistake(
+            "labels-not-zero-one",
+            "The formula Xᵀ(p − y) is for the labels 0 and 1, and ours are ±1. Put (y + 1) / 2 in "
+            "the place of y, or use lesson 4's formula with the margins.",
+            _signs_for_targets,
         ),
         Mistake(
             "ascent-descent-swapped",

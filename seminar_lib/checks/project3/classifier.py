@@ -11,7 +11,7 @@ from seminar_lib.maths.losses import sigmoid
 
 from ..engine import Case, Formula, Mistake, MultipleChoice
 from .parts import READY_MADE, rbf_design
-from .training import TOLERANCE, is_clear, train_irevm, train_rvm
+from .training import MANY, TOLERANCE, is_clear, train_irevm, train_rvm
 
 
 @dataclass
@@ -28,11 +28,14 @@ class _Classifier:
     def design(self, X: Array) -> Array:
         return rbf_design(self.scaled(X), self.scaled(self.X), self.width)
 
+    def evidence(self, history: Array) -> float:
+        return float(history[-1])
+
     def fit(self, X: Array, y: Array) -> Self:
         self.X = X
         if self.method == "RVM":
             self.weights_, _, history = train_rvm(self.design(X), y, self.rounds, self.limit)
-            self.log_evidence_ = history[-1]
+            self.log_evidence_ = self.evidence(history)
         else:
             self.weights_, self.log_evidence_ = train_irevm(self.design(X), y, self.eps)
         return self
@@ -54,6 +57,11 @@ class _ScaledAgain(_Classifier):
 class _NewUnscaled(_Classifier):
     def scaled(self, X: Array) -> Array:
         return super().scaled(X) if X is self.X else X
+
+
+class _BestRound(_Classifier):
+    def evidence(self, history: Array) -> float:
+        return float(history.max())
 
 
 class _Swapped(_Classifier):
@@ -81,6 +89,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     X, y = np.array([[0.0], [0.0], [0.0], [4.0], [4.0], [4.0]]), np.repeat([-1, 1], 3)
     for method in "RVM", "IREVM":
         yield settings(method, 1.0, 1, 100.0, 0.5) | {"X": X, "y": y, "X_new": np.array([[3.0]])}
+    # So low a limit prunes useful weights, and the evidence falls.
+    yield settings("RVM", 1.0, 1, 0.1, 0.5) | {"X": X, "y": y, "X_new": np.array([[3.0]])}
     for size, features, rounds, limit in (20, 2, 4, 3.0), (40, 30, 10, 1000.0):
         width = features**0.5
         while True:
@@ -90,6 +100,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
                 break
         for method in "RVM", "IREVM":
             yield settings(method, width, rounds, limit, 1 / limit) | data
+    yield settings("IREVM", 5.0, 1, 100.0, 0.01) | _tumours(rng, MANY, 2)
 
 
 def _fit_and_predict(kind: Any, *case: Any) -> Any:
@@ -143,6 +154,12 @@ classifier = Formula(
             "new-objects-not-standardised",
             "The centres are standardised, but the new objects are still in their own units.",
             _NewUnscaled,
+        ),
+        Mistake(
+            "greatest-evidence",
+            "`log_evidence_` is the greatest ln Z in the history. A round can lower ln Z, and the "
+            "weights are those of the last fit, so take the last entry.",
+            _BestRound,
         ),
         Mistake(
             "columns-swapped",

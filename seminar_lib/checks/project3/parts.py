@@ -22,17 +22,18 @@ READY_MADE = (
 )
 SHARE = 0.1  # of the promised fall, in Armijo's rule
 LAST_FALL = 1e-10
+PRIOR_TWICE = "A is added to the Hessian twice. Your penalised_loss already returns H + A."
 
 
 def rbf_design(X: Array, centres: Array, width: float) -> Array:
     return with_constant(RBF(width).expand(X, centres))
 
 
-def rbf_problem(rng: np.random.Generator, size: int, gap: float = 1.0) -> Case:
+def rbf_problem(rng: np.random.Generator, size: int, gap: float = 1.0, width: float = 1.0) -> Case:
     """Two clouds of points, with an RBF on each point: more weights than objects."""
     y = rng.permutation(np.resize([1, -1], size))
     X = rng.normal(size=(size, 2)) + gap * y[:, None]
-    return {"Phi": rbf_design(X, X, 1.0), "y": y}
+    return {"Phi": rbf_design(X, X, width), "y": y}
 
 
 def _design_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -83,6 +84,12 @@ design = Formula(
             lambda X, centres, width: rbf_design(X, centres, width / 2**0.5),
             lambda X, centres, width: rbf_design(X, centres, width**0.5),
             lambda X, centres, width: rbf_design(X, centres, width * 2**0.5),
+        ),
+        Mistake(
+            "division-without-brackets",
+            "The squared distance is multiplied by r², and not divided by it. Python reads "
+            "`/ 2 * width**2` from left to right, so write `/ (2 * width**2)`.",
+            lambda X, centres, width: rbf_design(X, centres, 1 / width),
         ),
         Mistake(
             "distance-not-squared", "The exponent needs the square of the distance.", _unsquared
@@ -203,12 +210,13 @@ def _mode(
     steps: int,
     asked: Callable[[float], float] = lambda t: SHARE * t,
     last_step: bool = True,
+    prior_twice: bool = False,
 ) -> Array:
     """`asked(t)` is the share of the whole step's promised fall that a step of t must give."""
     objective = Penalised(BinaryObjective(Phi, y), lam)
     for _ in range(steps):
         value, gradient = objective.value(w), objective.gradient(w)
-        d = -np.linalg.solve(objective.hessian(w), gradient)
+        d = -np.linalg.solve(objective.hessian(w) + prior_twice * np.diag(lam), gradient)
         if (promised := -gradient @ d) < LAST_FALL:
             return w + d if last_step else w
         lengths = 0.5 ** np.arange(60)
@@ -257,6 +265,7 @@ mode = Formula(
             "where J is flat, that last step still matters.",
             partial(_mode, last_step=False),
         ),
+        Mistake("prior-twice", PRIOR_TWICE, partial(_mode, prior_twice=True)),
         Mistake(
             "start-ignored",
             "The search starts from zero. Start from `w`: the RVM will pass its previous mode.",
@@ -291,6 +300,12 @@ def _off_by(error: Callable[[Array, Array, Array], Any]) -> Callable[..., tuple[
     return wrong
 
 
+def _prior_twice(w: Array, Phi: Array, y: Array, lam: Array) -> tuple[float, Array]:
+    log_evidence, Sigma = _laplace(w, Phi, y, 2 * lam)
+    # Of that doubled prior, only the curvature stays: not its penalty, nor its normaliser.
+    return log_evidence + (lam @ w**2 - len(lam) * np.log(2)) / 2, Sigma
+
+
 laplace = Formula(
     id="P3.4",
     title="The evidence",
@@ -317,6 +332,13 @@ laplace = Formula(
             "penalty-twice",
             "The penalty ½wᵀAw is subtracted twice. J contains it already.",
             _off_by(lambda w, lam, Sigma: -lam @ w**2 / 2),
+        ),
+        Mistake(
+            "prior-twice",
+            PRIOR_TWICE,
+            _prior_twice,
+            lambda *case: (_prior_twice(*case)[0], _laplace(*case)[1]),
+            lambda *case: (_laplace(*case)[0], _prior_twice(*case)[1]),
         ),
         Mistake(
             "determinant-overflows",

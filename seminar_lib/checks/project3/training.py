@@ -18,9 +18,11 @@ from seminar_lib.maths.evidence import (
 )
 
 from ..engine import Case, Formula, Mistake
+from ..engine.compare import parts
 from .parts import READY_MADE, rbf_problem
 
 TOLERANCE = 1e-4  # The small errors of many fits add up.
+MANY = 80  # So many wide RBFs give eigenvalues that differ by rounding error alone.
 
 
 def _rounds(Phi: Array, y: Array, rounds: int, limit: float) -> list[Posterior]:
@@ -71,6 +73,13 @@ def _shortened(Phi: Array, y: Array, rounds: int, limit: float) -> tuple[Array, 
     return w[lam < np.inf], lam[lam < np.inf], history
 
 
+def _not_zeroed(Phi: Array, y: Array, rounds: int, limit: float) -> tuple[Array, Array, Array]:
+    w = np.zeros(Phi.shape[1])
+    for fit in _rounds(Phi, y, rounds, limit):
+        w[fit.kept] = fit.weights[fit.kept]
+    return w, *train_rvm(Phi, y, rounds, limit)[1:]
+
+
 def _part_of_history(part: slice, *case: Any) -> tuple[Array, Array, Array]:
     w, lam, history = train_rvm(*case)
     return w, lam, history[part]
@@ -108,6 +117,12 @@ rvm = Formula(
             _shortened,
         ),
         Mistake(
+            "pruned-not-zero",
+            "A pruned weight keeps the value from its last fit. Set it to 0, or its basis function "
+            "will still take part in every prediction.",
+            _not_zeroed,
+        ),
+        Mistake(
             "history-too-short",
             "The history needs the evidence of every fit, from the first to the last: rounds + 1 "
             "numbers.",
@@ -126,9 +141,22 @@ rvm = Formula(
 def _irevm_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield _coin(7, 1) | {"eps": 0.5}
     yield _coin(3, 2) | {"eps": 0.5}  # Here q < 1.
-    for size, eps in (8, 1.0), (15, 0.1), (30, 0.01):
-        yield rbf_problem(rng, size, gap=0.6) | {"eps": eps}
+    # The more RBFs, the narrower they are, which keeps the eigenvalues apart.
+    for size, width, eps in (8, 1.0, 1.0), (15, 0.7, 0.1), (30, 0.5, 0.01):
+        yield rbf_problem(rng, size, gap=0.6, width=width) | {"eps": eps}
     yield rbf_problem(rng, 6, gap=2.0) | {"eps": 1e-4}  # Separable, so q falls with ε.
+    yield rbf_problem(rng, MANY, width=5.0) | {"eps": 0.01}
+
+
+def _if_real(output: Any, Phi: Array, **_: Any) -> Any:
+    """Complex numbers would break the later cells, even with no imaginary part.
+
+    The largest case asks for no more than real numbers. Most of its eigenvectors are arbitrary,
+    so a mistake that uses them could not be recognised from its result there.
+    """
+    if any(map(np.iscomplexobj, parts(output))):
+        return "complex numbers"
+    return "real numbers" if len(Phi) == MANY else output
 
 
 def train_irevm(
@@ -150,6 +178,20 @@ def _zero_without_evidence(Phi: Array, y: Array, eps: float) -> tuple[Array, flo
     return w, log_evidence if w.any() else 0.0
 
 
+def _ridge_twice(Phi: Array, y: Array, eps: float) -> tuple[Array, float]:
+    return train_irevm(Phi, y, eps, lambda w, H: clipped_direction(w, H + eps * np.eye(len(w))))
+
+
+def _last_row(w: Array, H: Array) -> tuple[Array, float]:
+    values, vectors = np.linalg.eigh(np.outer(w, w) - np.linalg.inv(H))
+    return vectors[-1], max(values[-1], 0)
+
+
+def _inner_product(w: Array, H: Array) -> tuple[Array, float]:
+    values, vectors = np.linalg.eigh(w @ w - np.linalg.inv(H))
+    return vectors[:, -1], max(values[-1], 0)
+
+
 irevm = Formula(
     id="P3.7",
     title="IREVM",
@@ -158,6 +200,7 @@ irevm = Formula(
     section="IREVM",
     solution=train_irevm,
     cases=_irevm_cases,
+    measure=_if_real,
     ready_made=READY_MADE,
     rtol=TOLERANCE,
     atol=TOLERANCE,
@@ -165,7 +208,8 @@ irevm = Formula(
     hints=[
         "The first fit is posterior_mode with every precision equal to eps. The Σ that your "
         "laplace returns there is the inverse of H + εI.",
-        "np.linalg.eigh puts the greatest eigenvalue last, and the eigenvectors in columns.",
+        "np.linalg.eigh puts the greatest eigenvalue last, and the eigenvectors in columns: u is "
+        "vectors[:, -1]. With np.linalg.eig you would have to take the real parts of u and d.",
         "The second fit has one weight. Its design matrix is (Phi @ u)[:, None], and its "
         "precisions are np.array([1 / d]). Give the same two to laplace.",
     ],
@@ -187,6 +231,24 @@ irevm = Formula(
             "The ridge ε belongs to the first fit only. The precision in the second is 1/d.",
             partial(train_irevm, variance=lambda d, eps: 1 / (1 / d + eps)),
             partial(train_irevm, variance=lambda d, eps: 1 / eps),
+        ),
+        Mistake(
+            "ridge-twice",
+            "εI is added to the Hessian twice. Your penalised_loss already returns H + εI, and "
+            "your laplace returns its inverse.",
+            _ridge_twice,
+        ),
+        Mistake(
+            "row-for-column",
+            "Your u is the last row of the matrix of eigenvectors. The eigenvectors are its "
+            "columns, so take `vectors[:, -1]`.",
+            partial(train_irevm, direction=_last_row),
+        ),
+        Mistake(
+            "inner-for-outer",
+            "For a vector, `w @ w.T` is one number, because `.T` changes nothing. The matrix wwᵀ "
+            "is `np.outer(w, w)`.",
+            partial(train_irevm, direction=_inner_product),
         ),
         Mistake(
             "optimum-for-clipping",

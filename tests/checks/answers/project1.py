@@ -83,6 +83,16 @@ def descending(share=lambda b, size, n: b / n, drop=False, mean=False, keep=np.c
     return answer
 
 
+def with_softmax(gradient):
+    return lambda _, *rest: descending()(gradient, *rest)
+
+
+def gradient_by_matrices(W, X, y, lam):
+    P = np.exp(X @ W.T - row_max(X @ W.T))
+    penalised = np.c_[W[:, :-1], np.zeros(len(W))]
+    return (P / P.sum(axis=1)[:, None] - np.eye(len(W))[y]).T @ X + lam * penalised
+
+
 def searching(better=lambda new, old: new > old, start=-1):
     def answer(train, etas, lams, X, y, X_val, y_val):
         table, best = [[0] * len(lams) for _ in etas], start
@@ -180,7 +190,8 @@ ANSWERS = {
         "one-sided": [nudging(lambda above, at, below, h: (above - at) / h)],
         "half-the-distance": [nudging(lambda above, at, below, h: (above - below) / h)],
         "division-without-brackets": [nudging(lambda above, at, below, h: (above - below) / 2 * h)],
-        "entry-not-restored": [nudging(restore=False)],
+        "entry-not-restored": [lambda f, W, h: nudging(restore=False)(f, W.copy(), h)],
+        "mutates-input": [nudging(restore=False)],
         "flattened": [lambda f, W, h: nudging()(f, W, h).flatten()],
         "ready-made": [
             lambda f, W, h: optimize.approx_fprime(W.ravel(), lambda w: f(w.reshape(W.shape)), h)
@@ -194,6 +205,10 @@ ANSWERS = {
         "last-batch-dropped": [descending(drop=True)],
         "mean-not-sum": [descending(mean=True)],
         "one-array-in-history": [descending(keep=lambda W: W)],
+        "gradient-ignored": [
+            with_softmax(gradient_by_matrices),
+            with_softmax(lambda W, X, y, lam: by_outer_products()(W, X, y, lam)[1]),
+        ],
         "order-ignored": [lambda *a: descending()(*a[:-1], [range(len(a[2]))] * len(a[-1]))],
         "not-one-entry-an-epoch": [lambda *a: descending()(*a).pop()],
         "epochs-restart": [lambda *a: [descending()(*a[:-1], [order])[0] for order in a[-1]]],

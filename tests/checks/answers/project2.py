@@ -42,6 +42,10 @@ def slopes(w, X, y, lam, sign=1, ridge=lambda n: np.diag([1] * (n - 1) + [0])):
     return [gradient, np.einsum("i,ij,ik->jk", p * (1 - p), X, X) + lam * ridge(len(w))]
 
 
+def slopes_with_signs(w, X, y, lam):
+    return X.T @ (expit(X @ w) - y) + lam * np.append(w[:-1], 0), slopes(w, X, y, lam)[1]
+
+
 def hessian_by_differences(w, *rest):
     return slopes(w, *rest)[0], differences()(lambda v: slopes(np.array(v), *rest)[0], w, 1e-6)
 
@@ -73,6 +77,15 @@ def descent(shrink=shrink, free=True, update=True, copy=np.array):
         return u
 
     return answer
+
+
+def descent_without_a_copy(w, gradient, H, lam, sweeps):
+    """Here u − w is always zero, so the result is also that of an old slope."""
+    u = w
+    for j in list(range(len(w))) * sweeps:
+        lowest = u[j] - (gradient[j] + H[j] @ (u - w)) / H[j, j]
+        u[j] = shrink(lowest, lam, H[j, j]) if j + 1 < len(w) else lowest
+    return u
 
 
 def lasso_direction(w, X, y, lam, l2=0, sweeps=20):
@@ -204,6 +217,7 @@ ANSWERS = {
         ],
         "half-dropped": [lambda w, X, y, lam: slopes(w, X, y, lam + lam)],
         "ascent-descent-swapped": [lambda *point: slopes(*point, sign=-1)],
+        "labels-not-zero-one": [slopes_with_signs],
         "parts-swapped": [lambda *point: slopes(*point)[::-1]],
         "wrong": [hessian_by_differences],
     },
@@ -266,7 +280,7 @@ ANSWERS = {
             descent(lambda z, lam, h: shrink(z, lam, h) + 1e-13),
             descent(lambda z, lam, h: max(0, z - lam / h)),
         ],
-        "mutates-input": [descent(copy=np.asarray)],
+        "mutates-input": [descent(copy=np.asarray), descent_without_a_copy],
     },
     "P2.9": solver_answers(lasso_direction, value_and_l1)
     | {

@@ -38,11 +38,12 @@ def naive_loss(w, Phi, y, lam):
     return value, *loss(w, Phi, y, lam)[1:]
 
 
-def mode(w, Phi, y, lam, steps=100, share=0.1, tol=1e-10, copy=np.array, last=1):
+def mode(w, Phi, y, lam, steps=100, share=0.1, tol=1e-10, copy=np.array, last=1, again=0):
     w = copy(w)
     while steps > 0:
         steps -= 1
         J, g, H = loss(w, Phi, y, lam)
+        H = H + again * np.diag(lam)
         d = -np.linalg.inv(H) @ g
         if d @ H @ d < tol:
             return w + last * d
@@ -63,6 +64,12 @@ def laplace(w, Phi, y, lam, log_det_A=lambda lam: sum(map(math.log, lam))):
 def laplace_by_det(w, Phi, y, lam):
     J, _, B = loss(w, Phi, y, lam)
     return -J + np.log(np.prod(lam) / np.linalg.det(B)) / 2, np.linalg.inv(B)
+
+
+def laplace_with_two_priors(w, Phi, y, lam, in_evidence=1, in_covariance=1):
+    (J, _, B), A = loss(w, Phi, y, lam), np.diag(lam)
+    log_det = np.log(np.linalg.eigvalsh(B + in_evidence * A)).sum()
+    return -J + (np.log(lam).sum() - log_det) / 2, np.linalg.inv(B + in_covariance * A)
 
 
 def reestimate(w, Sigma, lam, limit, prune=lambda new, limit: not 0 < new < limit):
@@ -107,10 +114,32 @@ def rvm_with_a_last_update(Phi, y, rounds, limit):
     return w, lam, history
 
 
+def rvm_without_zeros(Phi, y, rounds, limit):
+    w, lam, history = np.zeros(Phi.shape[1]), np.ones(Phi.shape[1]), []
+    for done in range(rounds + 1):
+        k = np.isfinite(lam)
+        w[k] = mode(w[k], Phi[:, k], y, lam[k])
+        log_evidence, Sigma = laplace(w[k], Phi[:, k], y, lam[k])
+        history.append(log_evidence)
+        if done < rounds:
+            lam[k] = reestimate(w[k], Sigma, lam[k], limit)[1]
+    return w, lam, history
+
+
 def top(w, H, pick=np.argmax):
     values, vectors = np.linalg.eig(np.outer(w, w) - np.linalg.inv(H))
     j = pick(values.real)
     return vectors[:, j].real, values[j].real
+
+
+def top_without_real_parts(w, H):
+    values, vectors = np.linalg.eig(np.outer(w, w) - np.linalg.inv(H))
+    return vectors[:, values.argmax()], values.max()
+
+
+def by_eigh(w, H, product=np.outer, last=np.s_[:, -1]):
+    values, vectors = np.linalg.eigh(product(w, w) - np.linalg.inv(H))
+    return vectors[last], values[-1]
 
 
 def optimum(w, H):
@@ -168,6 +197,13 @@ def fit_without_return(self, X, y):
     Classifier.fit(self, X, y)
 
 
+def fit_with_the_best_round(self, X, y):
+    Classifier.fit(self, X, y)
+    found = self.train(design_by_products(self.centres, self.centres, self.width), y)
+    self.log_evidence_ = np.max(found[-1])
+    return self
+
+
 def fit_in_place(self, X, y):
     Classifier.fit(self, X, y)
     X /= self.scale
@@ -188,6 +224,9 @@ ANSWERS = {
             partial(design, bump=lambda d, r: math.exp(-((d / r) ** 2))),
             partial(design, bump=lambda d, r: math.exp(-d * d / (2 * r))),
             partial(design, bump=lambda d, r: math.exp(-((d / (2 * r)) ** 2))),
+        ],
+        "division-without-brackets": [
+            partial(design, bump=lambda d, r: math.exp(-d * d / 2 * r**2))
         ],
         "distance-not-squared": [partial(design, bump=lambda d, r: math.exp(-d / (2 * r * r)))],
         "ready-made": [
@@ -212,6 +251,7 @@ ANSWERS = {
         "no-line-search": [partial(mode, share=-1e12)],
         "any-fall-accepted": [partial(mode, share=0), partial(mode, share=-0.1)],
         "last-step-skipped": [partial(mode, last=0)],
+        "prior-twice": [partial(mode, again=1)],
         "start-ignored": [lambda w, *rest: mode(0 * w, *rest)],
         "mutates-input": [partial(mode, copy=np.asarray)],
         "ready-made": [
@@ -229,6 +269,11 @@ ANSWERS = {
         "normaliser-dropped": [partial(laplace, log_det_A=lambda lam: 0)],
         "penalty-twice": [
             lambda w, Phi, y, lam: laplace(w, Phi, y, lam, lambda a: np.log(a).sum() - a @ w**2)
+        ],
+        "prior-twice": [
+            laplace_with_two_priors,
+            partial(laplace_with_two_priors, in_evidence=0),
+            partial(laplace_with_two_priors, in_covariance=0),
         ],
         "determinant-overflows": [
             laplace_by_det,
@@ -254,6 +299,7 @@ ANSWERS = {
         "correct": [rvm],
         "one-update-too-many": [rvm_with_a_last_update],
         "pruned-removed": [changed_rvm(lambda w, lam, h: (w[w != 0], lam[w != 0], h))],
+        "pruned-not-zero": [rvm_without_zeros],
         "history-too-short": [
             changed_rvm(lambda w, lam, h: (w, lam, h[1:])),
             changed_rvm(lambda w, lam, h: (w, lam, h[:-1])),
@@ -266,10 +312,15 @@ ANSWERS = {
         ],
     },
     "P3.7": {
-        "correct": [irevm],
+        "correct": [irevm, partial(irevm, prior=by_eigh)],
         "variance-for-precision": [partial(irevm, precision=lambda d, eps: d)],
         "factor-of-two": [partial(irevm, precision=lambda d, eps: 1 / (2 * d))],
         "ridge-kept": [partial(irevm, precision=lambda d, eps: 1 / d + eps)],
+        "ridge-twice": [
+            lambda Phi, y, eps: irevm(Phi, y, eps, lambda w, H: top(w, H + eps * np.eye(len(w))))
+        ],
+        "row-for-column": [partial(irevm, prior=partial(by_eigh, last=-1))],
+        "inner-for-outer": [partial(irevm, prior=partial(by_eigh, product=lambda a, b: a @ b.T))],
         "optimum-for-clipping": [partial(irevm, prior=optimum)],
         "always-zero": [partial(irevm, prior=lambda w, H: (w, -1))],
         "zero-model-evidence": [partial(irevm, zero=1)],
@@ -278,6 +329,8 @@ ANSWERS = {
             partial(irevm, prior=partial(top, pick=lambda values: np.argmax(abs(values)))),
             partial(irevm, prior=lambda w, H: (top(w, H)[0], abs(top(w, H)[1]))),
             lambda Phi, y, eps: irevm(Phi, y, 0.01),
+            partial(irevm, prior=top_without_real_parts),
+            lambda *case: [np.add(part, 0j) for part in irevm(*case)],
         ],
     },
     "P3.8": {
@@ -289,6 +342,7 @@ ANSWERS = {
         "new-objects-not-standardised": [
             variant(new_objects=lambda self, X: X + self.centres.mean(0))
         ],
+        "greatest-evidence": [variant(fit=fit_with_the_best_round)],
         "columns-swapped": [reshaped(np.fliplr)],
         "one-column": [reshaped(lambda p: p[:, 1])],
         "mutates-input": [variant(fit=fit_in_place)],

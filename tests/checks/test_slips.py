@@ -101,6 +101,14 @@ def test_a_changed_argument_is_a_mistake_everywhere(exercise):
     assert verdict.mistake == ("mutates-input" if has_array else None)
 
 
+@each(Formula)
+def test_a_wrong_number_of_arguments_is_named_everywhere(exercise):
+    too_many = eval(f"lambda {', '.join('abcdefghijklmnop')}: 0")
+    assert (
+        exercise.judge(lambda: 0).mistake == exercise.judge(too_many).mistake == "wrong-arguments"
+    )
+
+
 def test_an_argument_that_is_moved_and_put_back_is_not_changed():
     def by_differences(X):
         X += 1e-5

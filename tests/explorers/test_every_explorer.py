@@ -11,8 +11,9 @@ from PIL import Image
 from seminar_lib.explorers import every_explorer
 from seminar_lib.explorers.engine import Slider
 
-# On Colab's versions, ipywidgets and Matplotlib themselves use what others have deprecated.
-THEIRS = "ignore:Deprecated in traitlets", "ignore::DeprecationWarning:matplotlib._.*"
+# On Colab's versions, ipywidgets and Matplotlib themselves use what others have deprecated,
+# such as pyparsing's 'parseString'.
+THEIRS = "ignore:Deprecated in traitlets", "ignore:'[a-z]+[A-Z].* deprecated"
 pytestmark = pytest.mark.filterwarnings("error", *THEIRS)
 
 

@@ -73,22 +73,21 @@ class Formula(Exercise):
 
     def _refuse(self, answer: Any, case: Case) -> Verdict | None:
         """Why `answer` cannot even be called."""
-        arguments = f"({', '.join(case)})"
+        names, counts = list(case), [len(case)]
+        if self.call:  # It decides what to pass, so go by what the reference takes.
+            parameters = inspect.signature(self.solution).parameters.values()
+            names = [each.name for each in parameters if each.default is each.empty]
+            counts = list(range(len(names), len(parameters) + 1))
+        arguments = f"({', '.join(names)})"
         if not callable(answer):
             message = f"Pass the function itself, taking {arguments}; do not call it."
-            if self.call:
-                message = "Pass the function or the class itself; do not call it."
+            if inspect.isclass(self.solution):
+                message = "Pass the class itself, not an object of that class."
             return Verdict(Outcome.MISMATCH, message, details={"got": describe(answer)})
-        try:
-            signature = inspect.signature(answer)
-        except ValueError:  # A compiled function may publish no signature.
+        if any(_takes(answer, count) for count in counts):
             return None
-        try:
-            if self.call is None:
-                signature.bind(*case.values())
-        except TypeError:
-            return slips.ARGUMENTS.verdict({"expected": arguments, "got": str(signature)})
-        return None
+        details = {"expected": arguments, "got": str(inspect.signature(answer))}
+        return slips.ARGUMENTS.verdict(details)
 
     def _borrowed(self, answer: Any, trials: list[Trial]) -> list[str]:
         """The forbidden functions that were called. The exercise's own answers may call them."""
@@ -167,6 +166,16 @@ class _Malformed:
     """An output that the exercise's `measure` could not read."""
 
     output: Any
+
+
+def _takes(function: Callable[..., Any], count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # A compiled function may publish no signature.
+        pass
+    return True
 
 
 def _output(function: Callable[..., Any], case: Case) -> Any:

@@ -12,6 +12,8 @@ import pytest
 from tools.browser import PATIENCE, find_chromium
 from tools.notebooks import ROOT
 
+pytestmark = pytest.mark.slow
+
 LESSON = "notebooks/06_separation.ipynb"
 ROUTES = {"jupyterlab": "lab/tree", "notebook": "notebooks", "nbclassic": "nbclassic/notebooks"}
 DRIVERS = {"chromium": "chromedriver", "firefox": "geckodriver", "webkit": "WebKitWebDriver"}

@@ -42,6 +42,7 @@ def test_a_saved_notebook_reopens_with_a_picture_and_no_error(lab, page):
     expect(page.locator(STILL)).to_be_visible()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_runs_and_its_explorers_fit_the_screen(lab, page, name):
     lab.visit(page, f"notebooks/{name}")

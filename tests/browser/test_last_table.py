@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.browser.student import STALL, save
 from tools.browser import run_all
 
+pytestmark = pytest.mark.slow
+
 # `wait` stands for a slow fit: it lasts as long as the file "busy" does.
 CELLS = [
     "from seminar_lib.explorers.lesson11 import Boundary, open_lab\nlab = open_lab()",

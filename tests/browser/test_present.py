@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from tools.notebooks import ROOT
 from tools.projector import faults, presenting, resize, steps, wait_until_loaded
 
+pytestmark = pytest.mark.slow
+
 CLASSES = sorted(path.stem for path in ROOT.glob("notebooks/class/*.ipynb"))
 SIZES = [(1024, 768), (1280, 720), (1366, 768), (1920, 1200), (3440, 1440), (700, 900)]
 ERRORS = """mjx-merror, [data-mime-type="application/vnd.jupyter.stderr"],

@@ -20,6 +20,8 @@ PLOT = "import matplotlib.pyplot as plt\nplt.figure(figsize=(5, 9))\nplt.plot([1
 WIDE = " + ".join(f"x_{{{i}}}" for i in range(40))
 RENAMED = f"""from seminar_lib.explorers.engine import Preset
 from seminar_lib.explorers.lesson00 import FirstLine
+
+pytestmark = pytest.mark.slow
 class Renamed(FirstLine):
     presets = Preset({GOOD!r}, angle=30), Preset("Turned", formerly={REVERSED!r}, angle=-150)
 Renamed(angle=90)"""

@@ -1,9 +1,12 @@
 """Explorers on a page that stalls, and on a processor six times slower."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.student import STALL, START, STILL, open_copy, save, slow_down, turn_the_line
 from tools.browser import run_all
+
+pytestmark = pytest.mark.slow
 
 BREAK_FRAMES = """{
     const create = URL.createObjectURL;

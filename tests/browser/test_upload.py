@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from tests.browser.student import save
 from tools.browser import run_all
 
+pytestmark = pytest.mark.slow
+
 HEIGHT, COST, LABEL = "<b>рост</b>", "_cost in $ or $", "итог $y$"
 CLASSES = ["_нет $a$", "<i>да</i>"]
 AT_CHANCE = re.compile(r"gets [45]\d\.\d%")

@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := frames keys fits evidence imports lessons tables survey
+BENCHMARKS := frames keys fits evidence imports lessons tables survey lite
 
 .PHONY: lab test test-all lowest lint notebooks site bench
 

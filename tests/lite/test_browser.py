@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from seminar_lib.explorers.lesson06 import OnePoint
 from tests.browser.student import turn_the_line
 from tests.lite.conftest import PREFIX
-from tools.browser import find_chromium, menu, run_all
+from tools.browser import PATIENCE, find_chromium, menu, run_all
 from tools.lite import build_lite, manifest
 from tools.lite.visit import CLASSROOM, hosting, open_profile, visit
 from tools.notebooks import parse
@@ -32,8 +32,10 @@ RED = '[data-mime-type="application/vnd.jupyter.stderr"]'
 def profile(pyodide, tmp_path_factory):
     if not find_chromium():
         (pytest.fail if os.environ.get("SEMINAR_REQUIRE_BROWSER") else pytest.skip)("no Chromium")
+    expect.set_options(timeout=3 * PATIENCE * 1000)  # One wait may span Python's whole start.
     with sync_playwright() as playwright:
         yield open_profile(playwright, tmp_path_factory.mktemp("profile"))
+    expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture
@@ -65,13 +67,14 @@ def cell(page, text):
 
 
 def write(page, where, source):
-    where.locator(".cm-content").click()
+    where.locator(".cm-content").focus()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(source)
 
 
 def run_new_cell(page, source):
-    page.locator(".jp-Notebook:visible .jp-Notebook-footer").click()
+    # Not by the mouse: the button moves while the cells above it are rendered.
+    page.locator(".jp-Notebook:visible .jp-Notebook-footer").dispatch_event("click")
     new = page.locator(".jp-Notebook:visible .jp-CodeCell.jp-mod-active")
     expect(new.locator(".cm-content")).to_have_text("")
     write(page, new, source)
@@ -111,8 +114,21 @@ def test_a_lesson_runs_and_drags_and_its_exercises_get_their_own_kernel(page, ho
 
     page.locator(f'.jp-MarkdownCell a[href*="{SHEET}"]').first.click()
     expect(page).to_have_url(re.compile(f"path={SHEET}"))
+    expect(cell(page, "def along_the_ray")).to_be_attached()
     where = run_new_cell(page, "import os; print(os.getcwd(), 'OnePoint' in dir())")
     expect(where).to_contain_text("/drive/exercises False")
+
+    run_new_cell(page, "while True: pass")
+    menu(page, "Kernel", "Interrupt Kernel")
+    expect(page.get_by_text("a running cell cannot be interrupted")).to_be_visible()
+    menu(page, "Kernel", "Restart Kernel…")
+    page.get_by_role("dialog").get_by_text("Restart", exact=True).click()
+    expect(page.locator("#seminar-status")).to_contain_text("Starting Python")
+    expect(page.locator("#seminar-status")).to_be_empty()
+    write(page, cell(page, "while True"), "print(6 * 7, 'os' in dir())")
+    page.keyboard.press("ControlOrMeta+Enter")
+    expect(cell(page, "6 * 7")).to_contain_text("42 False")
+    saved(page)
 
 
 @pytest.mark.parametrize("name", ["127.0.0.1", CLASSROOM])

@@ -41,10 +41,11 @@ class Handler(SimpleHTTPRequestHandler):
         self.host.sent.append(Path(self.translate_path(self.path)))
         super().copyfile(source, outputfile)
 
-    def end_headers(self) -> None:
-        self.send_header("Cache-Control", "max-age=600")  # as on GitHub Pages
+    def send_response(self, code: int, message: str | None = None) -> None:
+        super().send_response(code, message)
         self.send_header("Access-Control-Allow-Origin", "*")
-        super().end_headers()
+        if code < 400:
+            self.send_header("Cache-Control", "max-age=600")  # as on GitHub Pages
 
     def log_message(self, *_: Any) -> None:
         pass

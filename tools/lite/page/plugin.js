@@ -33,7 +33,18 @@ function runAllInPlace(actions) {
 async function openFirstNotebook(app, asked) {
   await app.restored;
   if (!asked) await app.commands.execute("docmanager:open", { path: START });
-  if (innerWidth < NARROW) app.shell.collapseLeft();
+}
+
+// JupyterLite shows the first notebook in the file browser.
+function makeRoom({ commands, shell, restored }) {
+  const collapse = () => innerWidth < NARROW && shell.collapseLeft();
+  const afterShowing = (_, { id, result }) => {
+    if (id !== "docmanager:show-in-file-browser") return;
+    commands.commandExecuted.disconnect(afterShowing);
+    result.then(collapse);
+  };
+  commands.commandExecuted.connect(afterShowing);
+  restored.then(collapse);
 }
 
 function explainInterrupts(commands, tell) {
@@ -63,6 +74,7 @@ export async function makePlugin(borrow) {
     keepPathInAddress(app.shell, notebooks);
     notebooks.widgetAdded.connect((_, { context }) => saveOnChange(context));
     openFirstNotebook(app, asked);
+    makeRoom(app);
     await keepUpWithEditions(drive, tell); // No notebook opens before this ends.
   }
   const requires = [IKernelSpecs, INotebookTracker, IServiceWorkerManager];

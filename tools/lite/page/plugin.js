@@ -49,7 +49,7 @@ function makeRoom({ commands, shell, restored }) {
 
 function explainInterrupts(commands, tell) {
   commands.commandExecuted.connect((_, { id }) => {
-    if (["notebook:interrupt-kernel", "kernelmenu:interrupt"].includes(id)) tell(say("cannotInterrupt"));
+    if (id === "notebook:interrupt-kernel") tell(say("cannotInterrupt"));
   });
 }
 

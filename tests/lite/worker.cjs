@@ -9,7 +9,8 @@ const real = require(`${folder}/pyodide/pyodide.js`).loadPyodide;
 const worker = { URL, fetch, postMessage() {}, addEventListener() {} };
 worker.self = worker;
 worker.importScripts = () => {
-  worker.loadPyodide = ({ packages }) => real({ packages: [...packages], indexURL: `${folder}/pyodide/` });
+  worker.loadPyodide = ({ packages }) =>
+    real({ packages: [...packages], indexURL: `${folder}/pyodide/` });
 };
 console.log = console.error;
 

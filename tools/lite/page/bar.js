@@ -4,7 +4,11 @@ import { say } from "./words.js";
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function button(app, notebooks, word, command) {
-  const node = make("button", { textContent: say(word), title: say(`${word}Help`), disabled: true });
+  const node = make("button", {
+    textContent: say(word),
+    title: say(`${word}Help`),
+    disabled: true,
+  });
   node.onclick = () => {
     app.shell.activateById(notebooks.currentWidget.id);
     app.commands.execute(command);
@@ -15,7 +19,9 @@ function button(app, notebooks, word, command) {
 
 // Returns a function that sets, or with no sentence clears, what a kernel has to say.
 export function addBar(app, notebooks, widget) {
-  document.head.append(make("link", { rel: "stylesheet", href: new URL("page.css", import.meta.url) }));
+  document.head.append(
+    make("link", { rel: "stylesheet", href: new URL("page.css", import.meta.url) }),
+  );
   widget.id = "seminar-bar";
   widget.node.append(
     make("span", { textContent: say("whereWorkLives") }),

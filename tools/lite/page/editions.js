@@ -1,6 +1,6 @@
 // Once a notebook is saved, the browser's copy hides the site's for good, though it was only run.
 // So each notebook is stamped with a digest of its cells as published. A copy whose cells still
-// have that digest is replaced by a newer edition. Any other is kept, and the new one goes beside it.
+// have that digest is replaced by a newer edition. Any other is kept, beside the new one.
 import { say } from "./words.js";
 
 // JupyterLab sets these by itself, or as the reader folds and scrolls.
@@ -12,7 +12,9 @@ function digest({ cells }) {
     .map(({ cell_type, source, metadata }) => [
       cell_type,
       [source].flat().join(""),
-      Object.entries(metadata).filter(([key]) => !VIEW.test(key)).sort(),
+      Object.entries(metadata)
+        .filter(([key]) => !VIEW.test(key))
+        .sort(),
     ])
     .filter(([, source]) => source); // Shift+Enter on the last cell adds an empty one.
   let hash = 0xcbf29ce484222325n;
@@ -44,7 +46,9 @@ async function update(drive, path, tell) {
   const storage = await drive.storage;
   const published = await drive._getServerContents(path, { content: true });
   const saved = await storage.getItem(path);
-  const [had, latest] = [saved, published].map((model) => model?.content?.metadata?.seminar_edition);
+  const [had, latest] = [saved, published].map(
+    (model) => model?.content?.metadata?.seminar_edition,
+  );
   if (!had || !latest || had === latest) return;
   if (digest(saved.content) === had) {
     await drive.createCheckpoint(path); // Its outputs can still be had back.

@@ -19,7 +19,11 @@ export async function settleServiceWorker(manager) {
     serviceWorker.addEventListener("controllerchange", resolve);
     setTimeout(resolve, serviceWorker.controller ? 0 : 5000);
   };
-  if (serviceWorker) await manager.ready.then(() => new Promise(served), () => {});
+  if (serviceWorker)
+    await manager.ready.then(
+      () => new Promise(served),
+      () => {},
+    );
   const enabled = Boolean(serviceWorker?.controller);
   Object.defineProperty(manager, "enabled", { value: enabled });
   return enabled || crossOriginIsolated;
@@ -31,9 +35,12 @@ export function changedFiles(drive) {
   return async () => {
     const files = [];
     const present = new Set();
-    await (await drive.storage).iterate((file, path) => {
+    await (
+      await drive.storage
+    ).iterate((file, path) => {
       present.add(path);
-      if (file.type !== "directory" && sent.get(path) !== file.last_modified) files.push({ ...file, path });
+      if (file.type !== "directory" && sent.get(path) !== file.last_modified)
+        files.push({ ...file, path });
     });
     for (const { path, last_modified } of files) sent.set(path, last_modified);
     const gone = [...sent.keys()].filter((path) => !present.has(path) && sent.delete(path));

@@ -1,4 +1,4 @@
-// JupyterLite's worker takes this file for pyodide.js. It starts the real one with the course in it.
+// JupyterLite's worker takes this file for pyodide.js. It starts the real one, with the course.
 const STORE = "seminar-bytecode";
 
 async function readJson(address) {
@@ -41,7 +41,9 @@ async function fetchPackages(load, sources) {
 async function start(here) {
   const locate = (name) => new URL(name, here).href;
   const source = (name) => (name.endsWith(".whl") ? locate(name) : name);
-  const [manifest, words] = await Promise.all(["manifest.json", "words.json"].map(locate).map(readJson));
+  const [manifest, words] = await Promise.all(
+    ["manifest.json", "words.json"].map(locate).map(readJson),
+  );
   const library = fetch(locate(manifest.library)).then((response) => response.arrayBuffer());
   const indexURL = locate(manifest.pyodide);
   importScripts(`${indexURL}pyodide.js`); // It replaces `loadPyodide`.

@@ -14,7 +14,8 @@ function keepPathInAddress(shell, notebooks) {
   const update = () => {
     const address = new URL(location);
     if (!notebooks.currentWidget) return;
-    address.search = `path=${encodeURIComponent(notebooks.currentWidget.context.path).replaceAll("%2F", "/")}`;
+    const { path } = notebooks.currentWidget.context;
+    address.search = `path=${encodeURIComponent(path).replaceAll("%2F", "/")}`;
     history.replaceState(history.state, "", address);
   };
   shell.currentChanged.connect(update);

@@ -64,7 +64,11 @@ export class Queue {
   // As in any Jupyter, the cells after an error do not run.
   #abort() {
     for (const cell of this.#cells.splice(0)) {
-      const header = { ...cell.header, msg_id: `${cell.header.msg_id}-reply`, msg_type: "execute_reply" };
+      const header = {
+        ...cell.header,
+        msg_id: `${cell.header.msg_id}-reply`,
+        msg_type: "execute_reply",
+      };
       const content = { status: "aborted", execution_count: null };
       this.kernel._sendMessage({ ...cell, header, parent_header: cell.header, content });
       this.kernel._idle(cell);

@@ -18,11 +18,13 @@ export async function saveOnChange(context) {
 
   // One at a time: a save takes another that is under way for a change from another tab.
   context.save = () =>
-    (last = last.catch(() => {}).then(async () => {
-      const before = changes;
-      await save();
-      if (changes !== before) context.model.dirty = true; // The browser asks before leaving.
-    }));
+    (last = last
+      .catch(() => {})
+      .then(async () => {
+        const before = changes;
+        await save();
+        if (changes !== before) context.model.dirty = true; // The browser asks before leaving.
+      }));
 
   context.model.contentChanged.connect(() => {
     changes += 1;

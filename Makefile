@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := frames keys fits evidence imports lessons tables survey lite
 
-.PHONY: lab test test-all lowest lint notebooks site bench
+.PHONY: lab test test-all lowest colab lint notebooks site bench
 
 lab: .venv/course
 	$(BIN)/seminar lab $(ARGS)
@@ -17,6 +17,11 @@ test-all: .venv/test
 # The lessons and solutions, with every dependency at the lowest version that we declare.
 lowest: .venv/lowest/requirements.txt
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 .venv/lowest/bin/python -m pytest -n auto notebooks solutions $(ARGS)
+
+# The notebooks and the explorers, installed as on Colab. Its pins need Python 3.13.
+colab: .venv/colab/installed
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 .venv/colab/bin/python -m pytest -n auto notebooks exercises solutions $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 .venv/colab/bin/python -m pytest tests/explorers/test_every_explorer.py -k "every_preset or typing"
 
 lint: .venv/test .venv/lint
 	$(BIN)/ruff check
@@ -48,3 +53,9 @@ bench: .venv/test .venv/bench
 	sed -n '/^dependencies/,/^]/s/.*"\(.*\)>=\(.*\)",/\1==\2/p' $< > $@.new
 	$(@D)/bin/python -m pip install --requirement $@.new --editable . pytest-xdist
 	mv $@.new $@
+
+.venv/colab/installed: tests/colab.txt
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --requirement $<
+	$(@D)/bin/python -m pip install --no-deps --editable . "chardet>=7"
+	touch $@

@@ -8,6 +8,7 @@ dependencies:
   - chardet>=7
   - contourpy>=1.3
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9

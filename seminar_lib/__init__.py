@@ -12,6 +12,7 @@ from . import old_names  # noqa: F401 (it installs the import hook)
 _EXPORTS = {
     "checks": ["check", "hint", "progress"],
     "data.tables": ["TableError", "TableWarning", "read_table"],
+    "language": ["set_language"],
     "maths.bases": ["RBF", "Polynomial"],
     "maths.evidence": ["NoExpansionError"],
     "maths.priors": ["Gaussian", "Laplace"],

@@ -1,8 +1,12 @@
+import gettext
 import os
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from seminar_lib import language
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -19,3 +23,45 @@ def reference_file():
         return Path(folder) / name
 
     return find
+
+
+class Translation(gettext.NullTranslations):
+    """Stands behind a language's catalogue, and notes what the library fails to find there."""
+
+    def __init__(self, code, catalogue):
+        super().__init__()
+        self.code, self.missed = code, set()
+        translations = [text for key, text in catalogue._catalog.items() if key]
+        self.borrowed = {word for text in translations for word in self.latin_words(text)}
+        catalogue.add_fallback(self)
+
+    def gettext(self, message):
+        if self.latin_words(message):
+            self.missed.add(message)
+        return message
+
+    def ngettext(self, one, many, n):
+        return self.gettext(many)
+
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
+    @staticmethod
+    def latin_words(text):
+        """Outside formulas, code and fields, and without abbreviations such as LDA or LogReg."""
+        prose = re.sub(r"\$.*?\$|`.*?`|\{.*?\}|<[^<>]*>", " ", text)
+        return set(re.findall(r"\b[A-Za-z][a-z]{2,}\b", prose))
+
+    def english_in(self, *texts):
+        """The words that no translator wrote."""
+        return {word for text in texts for word in self.latin_words(text)} - self.borrowed
+
+
+@pytest.fixture(params=language.languages()[1:])
+def translation(request):
+    """Runs a test in each other language, and fails it if a message has no translation."""
+    language.set_language(request.param)
+    watcher = Translation(request.param, language._catalogue)
+    yield watcher
+    language.set_language(language.ENGLISH)
+    assert not watcher.missed

@@ -84,11 +84,16 @@ def parse(text: str) -> NotebookNode:
     notebook = jupytext.reads(text, {"extension": ".md", "split_at_heading": True})
     notebook.metadata = from_dict(METADATA)
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
-    repeats: Counter[str] = Counter()
     for cell in notebook.cells:
         cell.source = cell.source.strip("\n")
         cell.metadata.pop("lines_to_next_cell", None)
-        # Random ids would change the file at every build.
+    return with_ids(notebook)
+
+
+def with_ids(notebook: NotebookNode) -> NotebookNode:
+    """A cell's id is a digest of its text: builds repeat, and grading sees an untouched cell."""
+    repeats: Counter[str] = Counter()
+    for cell in notebook.cells:
         repeats[cell.source] += 1
         cell.id = sha256(f"{repeats[cell.source]}{cell.source}".encode()).hexdigest()[:12]
     return notebook

@@ -4,6 +4,8 @@ import re
 from importlib import import_module
 from pathlib import Path
 
+from seminar_lib.language import tr, tr_as
+
 from .engine import Exercise
 
 HERE = Path(__file__).parent
@@ -41,8 +43,10 @@ def sheet_of(exercise: str) -> str:
 
 def sheet_title(sheet: str) -> str:
     if sheet in PROJECTS:
-        return f"Project {sheet[1:]}"
-    return f"Lesson {sheet}" if sheet in _MODULES else f"Sheet {sheet}"
+        return tr("Project {number}", number=sheet[1:])
+    if sheet in _MODULES:
+        return tr("Lesson {number}", number=sheet)
+    return tr("Sheet {name}", name=sheet)
 
 
 def is_registered(exercise: str) -> bool:
@@ -53,10 +57,12 @@ def taught_in(exercise: Exercise) -> str:
     """The lesson and its section. A section such as "4: The race" names a lesson of its own."""
     sheet = sheet_of(exercise.id)
     if found := re.fullmatch(r"(\d+): (.+)", exercise.section):
-        return f"Lesson {found[1]}, “{found[2]}”"
-    if sheet in _MODULES:
-        return f"Lesson {FOLLOWS.get(sheet, sheet)}, “{exercise.section}”"
-    return exercise.section
+        lesson, section = found.groups()
+    elif sheet in _MODULES:
+        lesson, section = str(FOLLOWS.get(sheet, sheet)), exercise.section
+    else:
+        return exercise.section
+    return tr("Lesson {number}, “{section}”", number=lesson, section=tr_as("heading", section))
 
 
 def exercises_of(lesson: int | str) -> list[Exercise]:
@@ -65,19 +71,28 @@ def exercises_of(lesson: int | str) -> list[Exercise]:
         return list(_registered[str(lesson)].values())
     if str(lesson) not in _MODULES:
         raise ValueError(
-            f"Lesson {lesson} has no exercises; these have: {', '.join(sheets())}. If your "
-            "lecturer wrote the exercise, import its module first."
+            tr(
+                "Lesson {lesson} has no exercises; these have: {sheets}. If your lecturer wrote "
+                "the exercise, import its module first.",
+                lesson=lesson,
+                sheets=", ".join(sheets()),
+            )
         )
     return import_module(f"{__package__}.{_MODULES[str(lesson)]}").EXERCISES
 
 
 def find(exercise: str) -> Exercise:
     if not isinstance(exercise, str) or not re.fullmatch(ID, exercise):
-        raise ValueError(f'An exercise id is a string such as "1.2", not {exercise!r}.')
+        raise ValueError(tr('An exercise id is a string such as "1.2", not {id!r}.', id=exercise))
     lesson = sheet_of(exercise)
     known = {each.id: each for each in exercises_of(lesson)}
     if exercise not in known:
         raise ValueError(
-            f"There is no exercise {exercise}; lesson {lesson} has {', '.join(known)}."
+            tr(
+                "There is no exercise {id}; lesson {lesson} has {ids}.",
+                id=exercise,
+                lesson=lesson,
+                ids=", ".join(known),
+            )
         )
     return known[exercise]

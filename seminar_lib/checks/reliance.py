@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
+from seminar_lib.language import tr
+
 from .catalogue import exercises_of, sheet_of
 from .engine import Exercise
 
@@ -19,8 +21,9 @@ def relies_on(exercise: Exercise, answer: Any) -> list[str]:
 
 
 def mend_first(exercises: list[str]) -> str:
-    return (
-        f"This calls an earlier answer that is not right yet. Begin with: {', '.join(exercises)}."
+    return tr(
+        "This calls an earlier answer that is not right yet. Begin with: {ids}.",
+        ids=", ".join(exercises),
     )
 
 

@@ -4,16 +4,18 @@ import re
 from dataclasses import dataclass, replace
 from html import escape
 
+from seminar_lib.language import tr, tr_later
+
 from .engine import Outcome, Verdict
 
 GREY, BLUE, GREEN, AMBER = "#8A8A8A", "#0072B2", "#009E73", "#E69F00"
 
 # Mark, words and colour: the colour is never the only sign.
 LOOKS = {
-    Outcome.NOT_ATTEMPTED: ("○", "not attempted yet", GREY),
-    Outcome.CORRECT: ("✓", "correct", GREEN),
-    Outcome.MISTAKE: ("✗", "a known mistake", AMBER),
-    Outcome.MISMATCH: ("✗", "not right yet", AMBER),
+    Outcome.NOT_ATTEMPTED: ("○", tr_later("not attempted yet"), GREY),
+    Outcome.CORRECT: ("✓", tr_later("correct"), GREEN),
+    Outcome.MISTAKE: ("✗", tr_later("a known mistake"), AMBER),
+    Outcome.MISMATCH: ("✗", tr_later("not right yet"), AMBER),
 }
 
 
@@ -59,6 +61,6 @@ def marked_up(text: str) -> str:
 
 def verdict_box(exercise: str, verdict: Verdict) -> Box:
     mark, words, colour = LOOKS[verdict.outcome]
-    if verdict.mistake:
-        words += f" ({verdict.mistake})"
-    return Box(f"{mark} Exercise {exercise}: {words}.", verdict.message, verdict.details, colour)
+    outcome = f"{tr(words)} ({tr(verdict.mistake)})" if verdict.mistake else tr(words)
+    heading = tr("Exercise {id}: {outcome}.", id=exercise, outcome=outcome)
+    return Box(f"{mark} {heading}", verdict.message, verdict.details, colour)

@@ -8,6 +8,8 @@ from typing import Any
 
 from IPython.display import display
 
+from seminar_lib.language import tr
+
 from .catalogue import exercises_of, find, sheet_title, sheets
 from .engine import Formula, Outcome, Verdict
 from .reliance import mend_first, relies_on
@@ -49,8 +51,9 @@ def _how_to_debug(task: Formula, answer: Any) -> str:
     name = name if name.isidentifier() else task.name or "answer"
     get = f'inputs = check("{task.id}", {name}).inputs'
     if task.call:
-        return f"To get this input as a dictionary, run `{get}`."
-    return f"To try this input yourself, run `{get}`, and then `{name}(*inputs.values())`."
+        return tr("To get this input as a dictionary, run `{get}`.", get=get)
+    call = f"{name}(*inputs.values())"
+    return tr("To try this input yourself, run `{get}`, and then `{call}`.", get=get, call=call)
 
 
 def hint(exercise: str) -> None:
@@ -58,17 +61,18 @@ def hint(exercise: str) -> None:
     hints = find(exercise).hints
     count = _hints_given[exercise] = min(_hints_given[exercise] + 1, len(hints))
     for number, text in enumerate(hints[:count], start=1):
-        more = " Run this again for the next hint." if number == count < len(hints) else ""
-        display(Box(f"Hint {number} of {len(hints)}.", text + more, {}, BLUE))
+        more = " " + tr("Run this again for the next hint.") if number == count < len(hints) else ""
+        heading = tr("Hint {number} of {total}.", number=number, total=len(hints))
+        display(Box(heading, tr(text) + more, {}, BLUE))
     if not hints:
-        display(Box(f"Exercise {exercise} has no hints.", "", {}, BLUE))
+        display(Box(tr("Exercise {id} has no hints.", id=exercise), "", {}, BLUE))
 
 
 def solved(*exercises: str) -> bool:
     """Whether these exercises have passed their checks in this kernel; if not, it says so."""
     waiting = [each for each in exercises if _outcomes.get(find(each).id) is not Outcome.CORRECT]
     if waiting:
-        print(f"This cell is waiting for a correct answer to: {', '.join(waiting)}.")
+        print(tr("This cell is waiting for a correct answer to: {ids}.", ids=", ".join(waiting)))
     return not waiting
 
 
@@ -82,7 +86,7 @@ def progress(lesson: int | str | None = None) -> None:
     display(_course_box(outcomes) if lesson is None else _sheet_box(str(lesson), outcomes))
     if unreadable:
         table = {path.name: "" for path in unreadable}
-        display(Box("These notebooks cannot be read, and are not counted.", "", table, AMBER))
+        display(Box(tr("These notebooks cannot be read, and are not counted."), "", table, AMBER))
 
 
 def _standing(sheet: str, outcomes: dict[str, Outcome]) -> list[Outcome]:
@@ -92,23 +96,28 @@ def _standing(sheet: str, outcomes: dict[str, Outcome]) -> list[Outcome]:
 def _sheet_box(sheet: str, outcomes: dict[str, Outcome]) -> Box:
     standing = _standing(sheet, outcomes)
     table = {
-        f"{LOOKS[outcome][0]} {each.id} {each.title}": LOOKS[outcome][1]
+        f"{LOOKS[outcome][0]} {each.id} {tr(each.title)}": tr(LOOKS[outcome][1])
         for each, outcome in zip(exercises_of(sheet), standing, strict=True)
     }
     solved, total = standing.count(Outcome.CORRECT), len(standing)
-    heading = f"{sheet_title(sheet)}: {solved} of {total} solved."
+    heading = tr("{sheet}: {n} of {total} solved.", sheet=sheet_title(sheet), n=solved, total=total)
     return Box(heading, "", table, GREEN if solved == total else BLUE)
 
 
 def _course_box(outcomes: dict[str, Outcome]) -> Box:
     standings = {sheet: _standing(sheet, outcomes) for sheet in sheets()}
     table = {
-        sheet_title(sheet): f"{each.count(Outcome.CORRECT):2} of {len(each):<2}  "
+        sheet_title(sheet): tr(
+            "{n:2} of {total:<2}", n=each.count(Outcome.CORRECT), total=len(each)
+        )
+        + "  "
         + " ".join(LOOKS[outcome][0] for outcome in each)
         for sheet, each in standings.items()
     }
     every = [outcome for each in standings.values() for outcome in each]
     solved, total = every.count(Outcome.CORRECT), len(every)
-    key = "✓ is correct, ✗ is not right yet, and ○ is not attempted. Save a notebook to count it."
-    heading = f"The course: {solved} of {total} solved."
+    key = tr(
+        "✓ is correct, ✗ is not right yet, and ○ is not attempted. Save a notebook to count it."
+    )
+    heading = tr("The course: {n} of {total} solved.", n=solved, total=total)
     return Box(heading, key, table, GREEN if solved == total else BLUE)

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from seminar_lib.data.clouds import two_clouds
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 
 from .engine import (
@@ -42,13 +43,16 @@ class FirstLine(Explorer[Array]):
 
     def draw(self, figure: Figure) -> None:
         ax = figure.subplots(gridspec_kw={"top": 0.97})
-        PLANE.frame(ax, "first feature", "second feature")
+        PLANE.frame(ax, tr("first feature"), tr("second feature"))
         self.line = StraightLine(ax)
         self.normal = curve(ax, ls=":", zorder=5)
         self.handle = Handle(ax, lambda x, y: {"angle": np.degrees(np.arctan2(y, x))})
         points = Points(ax)
         points.show(X, Y)
-        entries = {"boundary": self.line.line, "w points to the side called +1": self.normal}
+        entries = {
+            tr("boundary"): self.line.line,
+            tr("w points to the side called +1"): self.normal,
+        }
         legend(figure, points.key() | entries)
 
     def update(self, w: Array) -> None:
@@ -59,4 +63,8 @@ class FirstLine(Explorer[Array]):
     def readout(self, w: Array) -> str:
         # Not `maths.losses`: in a browser, the first explorer would wait for SciPy to download.
         errors = np.sum(Y * (X @ w[:2] + w[2]) <= 0)
-        return f"This line puts {errors:g} of the {len(Y)} points on the wrong side."
+        return tr(
+            "This line puts {errors} of the {total} points on the wrong side.",
+            errors=errors,
+            total=len(Y),
+        )

@@ -1,10 +1,12 @@
 """What must hold for every explorer of the course, at its presets and its extremes."""
 
+from html import unescape
 from io import BytesIO
 from itertools import combinations
 
 import numpy as np
 import pytest
+from ipywidgets import HTML, Label
 from matplotlib.text import Text
 from PIL import Image
 
@@ -46,18 +48,41 @@ def text_boxes(figure):
     return [(text.get_text(), Text.get_window_extent(text)) for text in texts]
 
 
+def assert_legible(explorer):
+    page, boxes = explorer.canvas.figure.bbox.padded(1), text_boxes(explorer.canvas.figure)
+    for text, box in boxes:
+        assert page.contains(*box.p0) and page.contains(*box.p1), (text, explorer.values)
+    for (text, box), (other, other_box) in combinations(boxes, 2):
+        assert not box.padded(-1.5).overlaps(other_box.padded(-1.5)), (text, other, explorer.values)
+    return [text for text, _ in boxes]
+
+
 def test_landmarks_draw_without_warnings_clipped_text_or_nan(explorer):
-    page = explorer.canvas.figure.bbox.padded(1)
     for values in explorer.landmarks():
         explorer.set(**values)
         sentence = explorer.readout(explorer.result)
         assert sentence.endswith(".") and len(sentence) <= 250, sentence
         assert not {"nan", "inf", "-inf"} & {word.strip(".,;%()") for word in sentence.split()}
-        boxes = text_boxes(explorer.canvas.figure)
-        for text, box in boxes:
-            assert page.contains(*box.p0) and page.contains(*box.p1), (text, values)
-        for (text, box), (other, other_box) in combinations(boxes, 2):
-            assert not box.padded(-1.5).overlaps(other_box.padded(-1.5)), (text, other, values)
+        assert_legible(explorer)
+
+
+def words_on(widget):
+    yield from (getattr(widget, name, None) or "" for name in ("description", "tooltip", "alt"))
+    yield from getattr(widget, "_options_labels", ())
+    if isinstance(widget, HTML | Label):
+        yield unescape(widget.value)
+    for child in getattr(widget, "children", ()):
+        yield from words_on(child)
+
+
+@pytest.mark.parametrize("kind", every_explorer(), ids=lambda kind: kind.__name__)
+def test_a_translation_is_whole_and_fits(kind, translation):
+    explorer = kind()
+    for values in explorer.landmarks():
+        explorer.set(**values)
+        sentence = explorer.readout(explorer.result)
+        assert sentence.endswith(".") and len(sentence) <= 270, sentence
+        assert not translation.english_in(*assert_legible(explorer), *words_on(explorer.panel))
 
 
 def test_every_preset_changes_the_picture_and_reset_restores_it(explorer):

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 
 
@@ -60,11 +61,11 @@ def unchanged(after: Any, before: Any) -> bool:
 
 def shape_of(value: Any) -> str:
     if isinstance(value, tuple):
-        return f"a tuple ({'; '.join(map(shape_of, value))})"
+        return tr("a tuple ({parts})", parts="; ".join(map(shape_of, value)))
     array = numbers(value)
     if array is None:
         return type(value).__name__
-    return f"shape {array.shape}" if array.ndim else "a number"
+    return tr("shape {shape}", shape=array.shape) if array.ndim else tr("a number")
 
 
 def describe(value: Any) -> str:
@@ -72,7 +73,7 @@ def describe(value: Any) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(map(describe, value[:8]))}{', ...' * (len(value) > 8)})"
     if isinstance(value, np.random.Generator):
-        return "a seeded np.random.Generator"
+        return tr("a seeded np.random.Generator")
     if numbers(value) is None:
         return repr(value)[:300]
     number: Any = {"float_kind": "{:.7g}".format}

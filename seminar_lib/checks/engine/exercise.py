@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
+
+from seminar_lib.language import tr, tr_later
 
 
 class Outcome(StrEnum):
@@ -37,8 +39,12 @@ class Verdict:
 
 
 NOT_ATTEMPTED = Verdict(
-    Outcome.NOT_ATTEMPTED, "Replace `...` with your answer, and run both cells."
+    Outcome.NOT_ATTEMPTED, tr_later("Replace `...` with your answer, and run both cells.")
 )
+
+
+def not_attempted() -> Verdict:
+    return replace(NOT_ATTEMPTED, message=tr(NOT_ATTEMPTED.message))
 
 
 class Mistake:
@@ -48,7 +54,7 @@ class Mistake:
         self.name, self.why, self.answers = name, why, answers
 
     def verdict(self, details: dict[str, str] | None = None) -> Verdict:
-        return Verdict(Outcome.MISTAKE, self.why, self.name, details or {})
+        return Verdict(Outcome.MISTAKE, tr(self.why), self.name, details or {})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,10 +78,10 @@ class Exercise(ABC):
 
     def judge(self, answer: Any, seed: int = 1) -> Verdict:
         """`seed` chooses the new cases of an exercise that generates them."""
-        return NOT_ATTEMPTED if answer is ... or answer is None else self._judge(answer)
+        return not_attempted() if answer is ... or answer is None else self._judge(answer)
 
     @abstractmethod
     def _judge(self, answer: Any) -> Verdict: ...
 
     def _correct(self) -> Verdict:
-        return Verdict(Outcome.CORRECT, self.moral)
+        return Verdict(Outcome.CORRECT, tr(self.moral))

@@ -10,9 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from seminar_lib.language import tr, tr_as
+
 from . import slips
 from .compare import agree, describe, shape_of
-from .exercise import NOT_ATTEMPTED, Exercise, Outcome, Verdict
+from .exercise import Exercise, Outcome, Verdict, not_attempted
 from .trial import Case, Trial, attempt, locate, quietly
 from .watch import Endless
 
@@ -59,15 +61,17 @@ class Formula(Exercise):
             except Endless as stop:
                 return _about(case, slips.ENDLESS.verdict(locate(stop) | _shown(case)))
         if all(_is_stub(trial.output) for trial in trials):
-            return NOT_ATTEMPTED
+            return not_attempted()
         if all(trial.output is None for trial in trials):
-            message = "The function returns nothing. Is `return` missing?"
+            message = tr("The function returns nothing. Is `return` missing?")
             return Verdict(Outcome.NOT_ATTEMPTED, message)
         if borrowed := self._borrowed(answer, trials):
-            return slips.READY_MADE.verdict({"calls": borrowed[0]})
+            return slips.READY_MADE.verdict({tr("calls"): borrowed[0]})
         for case, trial in zip(cases, trials, strict=True):
             if trial.changed:  # First, because it can spoil the result in any way.
-                return _about(case, slips.CHANGED.verdict({"changed": ", ".join(trial.changed)}))
+                return _about(
+                    case, slips.CHANGED.verdict({tr("changed"): ", ".join(trial.changed)})
+                )
         with quietly():
             return self._compare(cases, trials)
 
@@ -80,13 +84,15 @@ class Formula(Exercise):
             counts = list(range(len(names), len(parameters) + 1))
         arguments = f"({', '.join(names)})"
         if not callable(answer):
-            message = f"Pass the function itself, taking {arguments}; do not call it."
+            message = tr(
+                "Pass the function itself, taking {names}; do not call it.", names=arguments
+            )
             if inspect.isclass(self.solution):
-                message = "Pass the class itself, not an object of that class."
-            return Verdict(Outcome.MISMATCH, message, details={"got": describe(answer)})
+                message = tr("Pass the class itself, not an object of that class.")
+            return Verdict(Outcome.MISMATCH, message, details={tr("got"): describe(answer)})
         if any(_takes(answer, count) for count in counts):
             return None
-        details = {"expected": arguments, "got": str(inspect.signature(answer))}
+        details = {tr("expected"): arguments, tr("got"): str(inspect.signature(answer))}
         return slips.ARGUMENTS.verdict(details)
 
     def _borrowed(self, answer: Any, trials: list[Trial]) -> list[str]:
@@ -130,20 +136,26 @@ class Formula(Exercise):
     def _mismatch(self, case: Case, trial: Trial, expected: Any, part: Verdict | None) -> Verdict:
         got, details = self._measure(trial.output, case), _shown(case)
         if isinstance(got, Exception):
-            message = "Your code raised an error."
-            details = {"error": f"{type(got).__name__}: {got}"[:500]} | locate(got) | details
+            message = tr("Your code raised an error.")
+            details = (
+                {tr_as("exception", "error"): f"{type(got).__name__}: {got}"[:500]}
+                | locate(got)
+                | details
+            )
         elif isinstance(got, _Malformed):
-            message = "The result does not have the form that the task asks for."
-            details["got"] = describe(got.output)
+            message = tr("The result does not have the form that the task asks for.")
+            details[tr("got")] = describe(got.output)
         else:
-            message = "Here is an input on which the result is wrong."
+            message = tr("Here is an input on which the result is wrong.")
             if part is not None:
-                message = f"{part.message} Here is an input that shows it."
-            details |= {"compared": self.measured} if self.measured else {}
-            details |= {"expected": describe(expected), "got": describe(got)}
+                message = part.message + " " + tr("Here is an input that shows it.")
+            details |= {tr("compared"): tr(self.measured)} if self.measured else {}
+            details |= {tr("expected"): describe(expected), tr("got"): describe(got)}
             if shape_of(got) != shape_of(expected):
-                details["shapes"] = f"expected {shape_of(expected)}\ngot {shape_of(got)}"
-        details |= {"printed": trial.printed[:500].rstrip()} if trial.printed else {}
+                details[tr("shapes")] = tr(
+                    "expected {expected}\ngot {got}", expected=shape_of(expected), got=shape_of(got)
+                )
+        details |= {tr("printed"): trial.printed[:500].rstrip()} if trial.printed else {}
         return Verdict(Outcome.MISMATCH, message, details=details)
 
     def _caller(self, function: Callable[..., Any]) -> Callable[..., Any]:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from seminar_lib.language import tr
+
 from .compare import describe
-from .exercise import NOT_ATTEMPTED, Exercise, Outcome, Verdict
+from .exercise import Exercise, Outcome, Verdict, not_attempted
 
 # Words that add nothing to the name of an option: "generative model", "complete separation".
 FILLERS = {"approach", "classifier", "function", "method", "model", "option", "separation", "the"}
@@ -35,9 +37,9 @@ def option_meant(text: Any, options: Iterable[str]) -> str | None:
     return None
 
 
-def _unreadable(options: Sequence[str], got: Any, where: str = "got") -> Verdict:
-    details = {"expected one of": ", ".join(map(repr, options)), where: describe(got)}
-    return Verdict(Outcome.MISMATCH, "That is not one of the options.", details=details)
+def _unreadable(options: Sequence[str], got: Any, where: str) -> Verdict:
+    details = {tr("expected one of"): ", ".join(map(repr, options)), where: describe(got)}
+    return Verdict(Outcome.MISMATCH, tr("That is not one of the options."), details=details)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +52,9 @@ class MultipleChoice(Exercise):
         verdicts = {letter: wrong.verdict() for wrong in self.mistakes for letter in wrong.answers}
         verdicts[self.solution] = self._correct()
         letter = option_meant(answer, verdicts)
-        return _unreadable(sorted(verdicts), answer) if letter is None else verdicts[letter]
+        return (
+            _unreadable(sorted(verdicts), answer, tr("got")) if letter is None else verdicts[letter]
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,21 +72,21 @@ class Matching(Exercise):
         given = {option_meant(item, self.solution): category for item, category in pairs}
         if set(given) != set(self.solution) or len(given) != len(pairs):
             details = {
-                "expected keys": ", ".join(map(repr, self.solution)),
-                "got": describe(answer),
+                tr("expected keys"): ", ".join(map(repr, self.solution)),
+                tr("got"): describe(answer),
             }
-            message = "The answer should be a dictionary with the task's keys."
+            message = tr("The answer should be a dictionary with the task's keys.")
             return Verdict(Outcome.MISMATCH, message, details=details)
         chosen = {item: given[item] for item in self.solution}
         blank = [item for item, category in chosen.items() if category is ... or category is None]
         if len(blank) == len(chosen):
-            return NOT_ATTEMPTED
+            return not_attempted()
         for item, category in chosen.items():
             if item not in blank and option_meant(category, self.categories) != self.solution[item]:
                 return self._explain(item, category)
         if blank:
-            details = {"still open": ", ".join(blank)}
-            return Verdict(Outcome.NOT_ATTEMPTED, "Right so far.", details=details)
+            details = {tr("still open"): ", ".join(blank)}
+            return Verdict(Outcome.NOT_ATTEMPTED, tr("Right so far."), details=details)
         return self._correct()
 
     def _explain(self, item: str, category: Any) -> Verdict:
@@ -91,5 +95,7 @@ class Matching(Exercise):
             if (item, meant) in mistake.answers:
                 return mistake.verdict({item: str(meant)})
         if meant is not None:
-            return Verdict(Outcome.MISMATCH, "Think again about this one.", details={item: meant})
-        return _unreadable(self.categories, category, f"got, for {item}")
+            return Verdict(
+                Outcome.MISMATCH, tr("Think again about this one."), details={item: meant}
+            )
+        return _unreadable(self.categories, category, tr("got, for {item}", item=item))

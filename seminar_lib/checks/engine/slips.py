@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 
 from .compare import numbers, parts
@@ -74,7 +75,7 @@ def _slip_in_part(
     own, needed = ([output[index] for output in outputs] for outputs in (got, right))
     if not passes_with(needed):
         return None
-    where = f"Only part {index + 1} of the {len(right[0])} in the result is wrong."
+    where = tr("Only part {i} of the {n} in the result is wrong.", i=index + 1, n=len(right[0]))
     slip = _slip_in_array(own, needed, passes_with)
     if slip is None:
         return Verdict(Outcome.MISMATCH, where)
@@ -101,7 +102,7 @@ def _repairs(
     if len(np.unique(b[np.isfinite(b) & (b != 0)])) > 1:
         greatest = np.argmax(np.nan_to_num(np.abs(b), posinf=0))
         factor = a[greatest] / b[greatest]
-        yield FACTOR, {"factor": f"{factor:.4g}"}, lambda output: np.divide(output, factor)
+        yield FACTOR, {tr("factor"): f"{factor:.4g}"}, lambda output: np.divide(output, factor)
 
 
 def _is_rounded(a: Array, b: Array) -> bool:

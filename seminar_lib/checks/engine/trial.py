@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from seminar_lib.language import tr
+
 from .compare import unchanged
 from .watch import Watch, is_library
 
@@ -45,7 +47,7 @@ def attempt(function: Callable[..., Any], case: Case, seconds: float) -> Trial:
         except Exception as error:
             output = error
         except SystemExit:
-            output = RuntimeError("The function asked Python to exit.")
+            output = RuntimeError(tr("The function asked Python to exit."))
     changed = [name for name in case if not unchanged(copy[name], case[name])]
     return Trial(output, changed, watch.called, printed.getvalue())
 
@@ -56,5 +58,5 @@ def locate(error: BaseException) -> dict[str, str]:
         code = frame.f_code
         if not is_library(code.co_filename):
             source = linecache.getline(code.co_filename, line).strip()
-            return {f"line {line}, in {code.co_name}": source}
+            return {tr("line {line}, in {function}", line=line, function=code.co_name): source}
     return {}

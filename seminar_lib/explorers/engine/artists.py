@@ -17,6 +17,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 
 from .style import CLASSES, INK
@@ -156,7 +157,7 @@ class Points:
 
     def key(self) -> dict[str, Any]:
         """Legend entries for two classes."""
-        return {"class +1": self.lines[+1], "class −1": self.lines[-1]}
+        return {tr("class +1"): self.lines[+1], tr("class −1"): self.lines[-1]}
 
 
 class Handle(Line2D):

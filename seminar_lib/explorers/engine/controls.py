@@ -9,6 +9,8 @@ import ipywidgets as widgets
 import numpy as np
 import traitlets
 
+from seminar_lib.language import tr, tr_as
+
 _FULL_LABEL = {"description_width": "initial"}
 
 
@@ -65,7 +67,7 @@ class Slider(Control):
     def widget(self) -> widgets.DOMWidget:
         options = [(self.show(value).replace("-", "−"), value) for value in self.values]
         slider = widgets.SelectionSlider(
-            options=options, value=self.start, description=self.label, style=_FULL_LABEL
+            options=options, value=self.start, description=tr(self.label), style=_FULL_LABEL
         )
         if max(len(text) for text, _ in options) > 6:
             slider.add_class("seminar-long-values")
@@ -93,8 +95,8 @@ class Choice(Control):
     def widget(self) -> widgets.DOMWidget:
         kind = widgets.ToggleButtons if self.buttons else widgets.Dropdown
         start = self.start or self.options[0]
-        options = [(self.shown.get(option, option), option) for option in self.options]
-        return kind(options=options, value=start, description=self.label, style=_FULL_LABEL)
+        options = [(tr(self.shown.get(option, option)), option) for option in self.options]
+        return kind(options=options, value=start, description=tr(self.label), style=_FULL_LABEL)
 
     def extremes(self) -> Sequence[str]:
         return self.options
@@ -110,7 +112,7 @@ class Switch(Control):
     start: bool = False
 
     def widget(self) -> widgets.DOMWidget:
-        return widgets.Checkbox(self.start, description=self.label, indent=False)
+        return widgets.Checkbox(self.start, description=tr(self.label), indent=False)
 
     def extremes(self) -> Sequence[bool]:
         return False, True
@@ -134,7 +136,7 @@ class Position(Control):
                 value, min=low, max=high, step=self.step, description=text, style=_FULL_LABEL
             )
             for value, (low, high), text in zip(
-                self.start, (self.xlim, self.ylim), (self.label, ","), strict=True
+                self.start, (self.xlim, self.ylim), (tr(self.label), ","), strict=True
             )
         ]
         group = _Group(boxes, value=self.start).add_class("seminar-position")
@@ -177,6 +179,7 @@ def _with_buttons(slider: widgets.SelectionSlider) -> _Group:
         pressed.on_click(move)
         return pressed
 
-    group = _Group([slider, button("Back", "One step back", -1), button("Step", "One step on", +1)])
+    back = button(tr_as("button", "Back"), tr("One step back"), -1)
+    group = _Group([slider, back, button(tr_as("button", "Step"), tr("One step on"), +1)])
     traitlets.link((slider, "value"), (group, "value"))
     return group

@@ -8,6 +8,8 @@ from typing import Any, Generic, TypeVar
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from seminar_lib.language import tr, tr_later
+
 from .artists import Handle
 from .canvas import Canvas
 from .controls import Control, Preset
@@ -25,6 +27,8 @@ class Explorer(ABC, Generic[Result]):
 
     `MyExplorer()` as a cell's last expression displays it. `MyExplorer("A preset")` and
     `MyExplorer(position=30)` open it elsewhere; `.result` holds the numbers on view.
+
+    The question, the alt text, the controls and the presets are translated as they are shown.
     """
 
     question: str
@@ -66,11 +70,10 @@ class Explorer(ABC, Generic[Result]):
 
     def _make_widgets(self) -> None:
         self.widgets = {control.name: control.widget() for control in self.controls}
-        self.picture = Picture(alt=self.alt, scrolls_into_view=self.scrolls_into_view)
+        self.picture = Picture(alt=tr(self.alt), scrolls_into_view=self.scrolls_into_view)
         actions = {each.names: partial(self.apply, each.name) for each in self.presets}
-        self._panel = Panel(
-            self.question, actions | {("Reset",): self.reset}, self.widgets.values(), self.picture
-        )
+        buttons = actions | {(tr_later("Reset"),): self.reset}
+        self._panel = Panel(tr(self.question), buttons, self.widgets.values(), self.picture)
         for widget in self.widgets.values():
             widget.observe(self._refresh, "value")
         self.picture.observe(self._refresh, "density")
@@ -157,7 +160,8 @@ class Explorer(ABC, Generic[Result]):
             frame = self.canvas.jpeg(self.picture.density)
         except Exception as error:
             # Jupyter hides a callback's traceback, and the old picture would pass for the new.
-            self._panel.say(f"The picture is out of date. {type(error).__name__}: {error}")
+            cause = f"{type(error).__name__}: {error}"
+            self._panel.say(tr("The picture is out of date. {cause}", cause=cause))
             raise
         self.picture.frame = frame
         self.picture.handles = [handle.place() for handle in self.handles]
@@ -165,7 +169,7 @@ class Explorer(ABC, Generic[Result]):
 
     def _ipython_display_(self) -> None:
         close_on_rerun(self.close)
-        display(Still(self.canvas.png(), self.alt))
-        display(caption(self.question, self.readout(self.result)), raw=True)
+        display(Still(self.canvas.png(), tr(self.alt)))
+        display(caption(tr(self.question), self.readout(self.result)), raw=True)
         display(self.panel)
         self._refresh()  # The still has another density: redraw now, not under the first move.

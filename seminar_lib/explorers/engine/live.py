@@ -9,6 +9,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from seminar_lib.language import tr
+
 OUTPUT = ":is(.jp-OutputArea-child, .output_area)"
 LIVE = ":is(.seminar-explorer, .seminar-live):not(.jupyter-widgets-disconnected)"
 _FRAME = f"{LIVE} .seminar-loaded"
@@ -34,5 +36,5 @@ class LiveBox(widgets.VBox):
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         return {
             "application/vnd.jupyter.widget-view+json": view,
-            "text/plain": "(The controls appear here when the cell runs.)",
+            "text/plain": tr("(The controls appear here when the cell runs.)"),
         }

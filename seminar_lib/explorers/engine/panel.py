@@ -6,13 +6,15 @@ from urllib.parse import quote
 
 import ipywidgets as widgets
 
+from seminar_lib.language import tr
+
 from .keyboard import Keyboard
 from .live import LiveBox, saved
 
 
 def caption(question: str, readout: str) -> dict[str, str]:
     """The words under the still, as a MIME bundle."""
-    advice = "This is a still picture. Run the cell to get the controls."
+    advice = tr("This is a still picture. Run the cell to get the controls.")
     words = f"<b>{escape(question)}</b> {escape(readout)}<br><i>{advice}</i>"
     return saved(words, f"{question} {readout}", under_still=True)
 
@@ -32,7 +34,7 @@ class Panel(LiveBox):
         self._readout = widgets.HTML()
         rows = {
             "question": widgets.HTML(escape(question)),
-            "presets": widgets.HBox([widgets.Label("Try:"), *buttons.values()]),
+            "presets": widgets.HBox([widgets.Label(tr("Try:")), *buttons.values()]),
             "controls": widgets.HBox(list(controls)),
             "frame": picture,
             "readout": self._readout,
@@ -47,7 +49,7 @@ class Panel(LiveBox):
 
 def _button(names: tuple[str, ...], action: Callable[[], None]) -> widgets.Button:
     """It shows its first name. The projector finds it by any, as `encodeURIComponent` spells it."""
-    button = widgets.Button(description=names[0])
+    button = widgets.Button(description=tr(names[0]))
     for name in names:
         button.add_class("seminar-preset-" + quote(name, safe="!*'()"))
     button.on_click(lambda _: action())

@@ -1,0 +1,1 @@
+"""Builds the other languages' editions from the English course and translations/."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import kurtosis
 
+from seminar_lib.language import tr, tr_later
 from seminar_lib.maths import gaussians
 from seminar_lib.maths.arrays import Array
 
@@ -133,7 +134,7 @@ bayes_rule = Formula(
 SMALL = 100  # Objects in a sample that is drawn twice.
 LARGE = 40_000  # Objects in a sample whose moments are compared.
 MANY = 12  # With so many classes, random counts do not all come close to their expected values.
-REPEATED = "the same sample in two calls"
+REPEATED = tr_later("the same sample in two calls")
 
 
 def _draw_model(rng: np.random.Generator, n: int, priors: Array, M: int) -> Case:
@@ -189,7 +190,7 @@ def _draw_new(sampler: Any, n: int, *model: Any) -> Any:
 def _summary(sample: Any, n: int, priors: Array, means: Array, **_: Any) -> Any:
     """Only what a sample of this size shows beyond doubt."""
     if sample is REPEATED:
-        return sample
+        return tr(REPEATED)
     X, y = map(np.asarray, sample)
     if X.shape != (n, means.shape[1]) or y.shape != (n,):
         raise ValueError("X or y has the wrong shape.")

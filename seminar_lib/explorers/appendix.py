@@ -3,19 +3,21 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from seminar_lib.language import tr, tr_later
+
 from .engine import Still, still
 from .engine.style import BLUE, GREY, RED
 
 MATRICES = {
-    "Positive definite\neigenvalues 9 and 1": [[5, 4], [4, 5]],
-    "Positive semi-definite\neigenvalues 8 and 0": [[4, 4], [4, 4]],
-    "Indefinite\neigenvalues 7 and −1": [[3, 4], [4, 3]],
+    tr_later("Positive definite\neigenvalues 9 and 1"): [[5, 4], [4, 5]],
+    tr_later("Positive semi-definite\neigenvalues 8 and 0"): [[4, 4], [4, 4]],
+    tr_later("Indefinite\neigenvalues 7 and −1"): [[3, 4], [4, 3]],
 }
 
 
 def quadratic_forms() -> Still:
     """The contours of dᵀBd for three matrices B."""
-    alt = "Contours of three quadratic forms: ellipses, parallel lines and hyperbolas."
+    alt = tr("Contours of three quadratic forms: ellipses, parallel lines and hyperbolas.")
     return still(_draw, alt, height=340)
 
 
@@ -28,5 +30,5 @@ def _draw(figure: Figure) -> None:
         ax.contour(axis, axis, form, [-4, -1], colors=RED, linestyles="dashed")
         ax.contour(axis, axis, form, [1, 4, 9, 16], colors=BLUE)
         ax.plot(0, 0, "+", color=GREY)
-        ax.set(title=title, xlabel="$d_1$", ylabel="$d_2$", aspect="equal")
+        ax.set(title=tr(title), xlabel="$d_1$", ylabel="$d_2$", aspect="equal")
         ax.set(xticks=[-2, 0, 2], yticks=[-2, 0, 2])

@@ -14,6 +14,7 @@ from seminar_lib import models
 from seminar_lib.data.clouds import two_clouds, unequal_clouds, with_ten_more
 from seminar_lib.data.real import two_wines, wine
 from seminar_lib.data.sample import Sample
+from seminar_lib.language import tr, tr_n
 from seminar_lib.maths.arrays import Array
 
 from .engine import (
@@ -138,7 +139,7 @@ class ThreePanels(Explorer[ThreeFits]):
 
     def draw(self, figure: Figure) -> None:
         axes = figure.subplots(1, 3, sharey=True, gridspec_kw={"wspace": 0.06, "left": 0.06})
-        titles = ["Discriminant function", "Discriminative model", "Generative model"]
+        titles = [tr("Discriminant function"), tr("Discriminative model"), tr("Generative model")]
         for ax, title in zip(axes, titles, strict=True):
             PLANE.frame(ax, ylabel="$x_2$" if ax is axes[0] else "")
             ax.set(title=title, xticks=[-4, -2, 0, 2, 4], yticks=[-4, -2, 0, 2, 4])
@@ -148,7 +149,7 @@ class ThreePanels(Explorer[ThreeFits]):
         self.new_points = Points(axes[-1], hollow=True, ms=5.5, zorder=3.5)
         plate = {"facecolor": "white", "edgecolor": PALE, "boxstyle": "round,pad=0.25"}
         self.notes = [label(ax, 0.5, 0.04, ha="center", bbox=plate) for ax in axes]
-        entries = {"made by the model": self.new_points.lines[+1]}
+        entries = {tr("made by the model"): self.new_points.lines[+1]}
         legend(figure, self.points[0].key() | entries | Shading.key())
 
     def update(self, result: ThreeFits) -> None:
@@ -167,30 +168,52 @@ class ThreePanels(Explorer[ThreeFits]):
     def _note(answers: Answers, ask: str) -> str:
         if ask == "a probability":
             return (
-                "cannot: it has only a score"
+                tr("cannot: it has only a score")
                 if answers.log_odds is None
-                else "p(+1 | x), in steps of 0.1"
+                else tr("p(+1 | x), in steps of 0.1")
             )
         if ask == "new points":
-            return "cannot: it has no p(x)" if answers.new_points is None else "drawn from p(x, y)"
-        return f"{answers.errors} training error{'s' * (answers.errors != 1)}"
+            return (
+                tr("cannot: it has no p(x)")
+                if answers.new_points is None
+                else tr("drawn from p(x, y)")
+            )
+        return tr_n("{n} training error", "{n} training errors", answers.errors)
 
     def readout(self, result: ThreeFits) -> str:
         first, second, third = result.answers
-        sentence = {
-            "a class": "All three can classify, and their boundaries do not show how they differ.",
-            "a probability": f"Both {second.method} and {third.method} give p(y | x); "
-            f"{first.method} knows only which side of the line x is on, and how far.",
-            "new points": f"Only {third.method} has a model of where the points lie: "
-            "compare its hollow points with the real ones.",
-        }[result.ask]
+        sentences = [self._who_can(result)]
         if (result.ask, result.data, third.method) == ("new points", "unequal spreads", "LDA"):
-            sentence += " It gives both classes one shape, which they do not have."
+            sentences.append(tr("It gives both classes one shape, which they do not have."))
         if not first.settled:
-            sentence += " The perceptron does not converge here; this is its best line."
+            sentences.append(tr("The perceptron does not converge here; this is its best line."))
         if not second.settled:
-            sentence += f" With no overlap, {second.method} has no finite best fit (lesson 6)."
-        return sentence
+            sentences.append(
+                tr(
+                    "With no overlap, {method} has no finite best fit (lesson 6).",
+                    method=tr(second.method),
+                )
+            )
+        return " ".join(sentences)
+
+    @staticmethod
+    def _who_can(result: ThreeFits) -> str:
+        first, second, third = (tr(answers.method) for answers in result.answers)
+        if result.ask == "a probability":
+            return tr(
+                "Both {second} and {third} give p(y | x); "
+                "{first} knows only which side of the line x is on, and how far.",
+                first=first,
+                second=second,
+                third=third,
+            )
+        if result.ask == "new points":
+            return tr(
+                "Only {method} has a model of where the points lie: "
+                "compare its hollow points with the real ones.",
+                method=third,
+            )
+        return tr("All three can classify, and their boundaries do not show how they differ.")
 
 
 LINES: dict[str, dict[str, Any]] = {
@@ -234,8 +257,8 @@ class TooCorrect(Explorer[Thresholds]):
 
     def draw(self, figure: Figure) -> None:
         wide, close = figure.subplots(1, 2, width_ratios=[3, 2], gridspec_kw={"wspace": 0.3})
-        wide.set(xlim=(-5, 32), ylim=(-1.5, 2), yticks=[-1, 0, 1], xlabel="$x$", ylabel="label $y$")
-        wide.set_title("The data, and two fitted curves")
+        wide.set(xlim=(-5, 32), ylim=(-1.5, 2), yticks=[-1, 0, 1])
+        wide.set(title=tr("The data, and two fitted curves"), xlabel="$x$", ylabel=tr("label $y$"))
         wide.axhline(0, color=PALE, lw=1)
         self.points = Points(wide)
         self.line = curve(wide, **LINES["least squares"])
@@ -244,16 +267,19 @@ class TooCorrect(Explorer[Thresholds]):
 
         self.rows = np.arange(len(LINES))
         self.before = self.compute(3).thresholds
-        close.set(xlim=(-0.3, 0.95), ylim=(len(LINES) - 0.5, -0.5), xlabel="threshold on $x$")
-        close.set_yticks(self.rows, [name.replace(" ", "\n") for name in LINES], color=INK)
-        close.set_title("Threshold of each method")
+        close.set(xlim=(-0.3, 0.95), ylim=(len(LINES) - 0.5, -0.5))
+        close.set_yticks(self.rows, [tr(name).replace(" ", "\n") for name in LINES], color=INK)
+        close.set(title=tr("Threshold of each method"), xlabel=tr("threshold on $x$"))
         (start,) = close.plot(self.before, self.rows, "|", color=INK, ms=16, mew=1.5, zorder=3)
         self.moves = [
             curve(close, color=look["color"], marker="D", ms=9, markevery=[1], lw=4)
             for look in LINES.values()
         ]
-        entries = {"least-squares score": self.line, "logistic, 2p(+1 | x) − 1": self.sigmoid}
-        legend(figure, self.points.key() | entries | {"threshold at the start": start})
+        entries = {
+            tr("least-squares score"): self.line,
+            tr("logistic, 2p(+1 | x) − 1"): self.sigmoid,
+        }
+        legend(figure, self.points.key() | entries | {tr("threshold at the start"): start})
 
     def update(self, result: Thresholds) -> None:
         X, y = result.sample
@@ -271,10 +297,20 @@ class TooCorrect(Explorer[Thresholds]):
         X, y = result.sample
         errors = [np.sum(np.sign(X[:, 0] - cut) != y) for cut in result.thresholds]
         cuts = ", ".join(
-            f"{name} {signed(cut)} ({count} errors)"
+            tr_n(
+                "{method} {cut} ({n} error)",
+                "{method} {cut} ({n} errors)",
+                count,
+                method=tr(name),
+                cut=signed(cut),
+            )
             for name, cut, count in zip(LINES, result.thresholds, errors, strict=True)
         )
-        return f"With the ten points near x = {result.position:g}, the thresholds are: {cuts}."
+        return tr(
+            "With the ten points near x = {x:g}, the thresholds are: {cuts}.",
+            x=result.position,
+            cuts=cuts,
+        )
 
 
 def strangers(discriminative: Any, generative: Any, cutoff: float) -> Still:
@@ -290,18 +326,20 @@ def strangers(discriminative: Any, generative: Any, cutoff: float) -> Still:
         Shading(right, plane, [cutoff, 1e3], ["#E9E9E9"]).show(log_density)
         edge = Contour(right, plane, lw=1.5, ls="--")
         edge.show(log_density, cutoff)
-        titles = "Logistic regression: $p(y \\mid x)$", "QDA: where $p(x)$ is not small"
+        titles = tr("Logistic regression: $p(y \\mid x)$"), tr("QDA: where $p(x)$ is not small")
         for ax, title in zip((left, right), titles, strict=True):
             ax.set(xlim=plane.xlim, ylim=plane.ylim, title=title)
-            ax.set(xlabel="alcohol, %", ylabel="flavanoids")
+            ax.set(xlabel=tr("alcohol, %"), ylabel=tr("flavanoids"))
             points = Points(ax, (+1, -1, 2))
             points.show(X, labels)
-        names = ["cultivar 1", "cultivar 2", "cultivar 3, never seen"]
+        names = [tr("cultivar 1"), tr("cultivar 2"), tr("cultivar 3, never seen")]
         entries = dict(zip(names, points.lines.values(), strict=True))
-        legend(figure, entries | {"holds 95% of the training wines": edge.line})
+        legend(figure, entries | {tr("holds 95% of the training wines"): edge.line})
 
     return still(
         draw,
-        "Wines by alcohol and flavanoids. Logistic regression is sure over most of "
-        "the plane; most wines of the third cultivar lie where QDA's density is low.",
+        tr(
+            "Wines by alcohol and flavanoids. Logistic regression is sure over most of "
+            "the plane; most wines of the third cultivar lie where QDA's density is low."
+        ),
     )

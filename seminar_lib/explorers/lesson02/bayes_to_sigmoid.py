@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from scipy import stats
 from scipy.special import logit
 
+from seminar_lib.language import tr, tr_as, tr_later
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.losses import sigmoid
 
@@ -23,11 +24,15 @@ GRIDS = {
 }
 VARIANCES = [1, 1.25, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9, 10, 12, 14, 16]
 REASONS = {
-    ("Gaussian", True): "With equal variances the squares cancel.",
-    ("Gaussian", False): "With unequal variances a term in x² is left over.",
-    ("Poisson", True): "A Poisson variance equals the mean, so that slider has no effect.",
-    ("gamma", True): "The two gamma classes have the same shape, mean² / variance.",
-    ("gamma", False): "The gamma shapes, mean² / variance, differ: a term in ln x is left over.",
+    ("Gaussian", True): tr_later("With equal variances the squares cancel."),
+    ("Gaussian", False): tr_later("With unequal variances a term in x² is left over."),
+    ("Poisson", True): tr_later(
+        "A Poisson variance equals the mean, so that slider has no effect."
+    ),
+    ("gamma", True): tr_later("The two gamma classes have the same shape, mean² / variance."),
+    ("gamma", False): tr_later(
+        "The gamma shapes, mean² / variance, differ: a term in ln x is left over."
+    ),
 }
 
 
@@ -93,11 +98,13 @@ class BayesToSigmoid(Explorer[Odds]):
     def draw(self, figure: Figure) -> None:
         axes = figure.subplots(1, 3, gridspec_kw={"wspace": 0.33})
         left, middle, right = axes
-        left.set(title="Joint densities", ylabel="$p(x \\mid y)\\, p(y)$", ylim=(0, 0.28))
+        left.set(title=tr("Joint densities"), ylabel="$p(x \\mid y)\\, p(y)$", ylim=(0, 0.28))
         left.set_yticks([0, 0.1, 0.2])
-        middle.set(title="Log-odds", ylabel="log-odds $a$", ylim=(-9, 9))
+        middle.set(title=tr("Log-odds"), ylabel=tr("log-odds $a$"), ylim=(-9, 9))
         middle.set_yticks([-8, -4, 0, 4, 8])
-        right.set(title="Posterior", ylabel="$p(+1 \\mid x)$", ylim=(-0.03, 1.03))
+        right.set(
+            title=tr_as("of a class", "Posterior"), ylabel="$p(+1 \\mid x)$", ylim=(-0.03, 1.03)
+        )
         right.set_yticks([0, 0.5, 1])
         for ax in axes:
             ax.set(xlim=XLIM, xticks=[0, 4, 8, 12, 16], xlabel="$x$")
@@ -111,8 +118,11 @@ class BayesToSigmoid(Explorer[Odds]):
         self.even = curve(middle, color=GREY, ls="--", lw=1.2)
         self.log_odds, self.posterior = (curve(ax, color=INK, ms=4) for ax in (middle, right))
         self.handle = Handle(left, lambda x, _: {"mean": x})
-        entries: dict[str, Any] = {"class +1": self.densities[+1], "class −1": self.densities[-1]}
-        entries |= {"threshold": self.cuts[0], "log-odds under equal priors": self.even}
+        entries: dict[str, Any] = {
+            tr("class +1"): self.densities[+1],
+            tr("class −1"): self.densities[-1],
+        }
+        entries |= {tr("threshold"): self.cuts[0], tr("log-odds under equal priors"): self.even}
         legend(figure, entries)
 
     def update(self, result: Odds) -> None:
@@ -133,14 +143,24 @@ class BayesToSigmoid(Explorer[Odds]):
 
     def readout(self, result: Odds) -> str:
         if np.ptp(result.log_odds) < 1e-9:
-            return "The classes have the same distribution, so the posterior equals the prior."
-        places = " and ".join(signed(x, ".1f") for x in result.thresholds)
-        cuts = {0: "no threshold in view", 1: f"one threshold in view, at x = {places}"}.get(
-            len(result.thresholds), f"two thresholds, at x = {places}"
-        )
-        shape = "straight" if result.straight else "bent"
-        sentence = f"The log-odds are {shape}, with {cuts}. "
-        sentence += REASONS[result.family, result.straight]
+            return tr("The classes have the same distribution, so the posterior equals the prior.")
+        sentences = [_shape_in_words(result), tr(REASONS[result.family, result.straight])]
         if result.prior_term:
-            sentence += f" The prior adds {signed(result.prior_term)} at every x."
-        return sentence
+            sentences.append(
+                tr("The prior adds {term} at every x.", term=signed(result.prior_term))
+            )
+        return " ".join(sentences)
+
+
+def _shape_in_words(result: Odds) -> str:
+    shape = tr("The log-odds are straight.") if result.straight else tr("The log-odds are bent.")
+    match [signed(x, ".1f") for x in result.thresholds]:
+        case []:
+            cuts = tr("No threshold is in view.")
+        case [x]:
+            cuts = tr("One threshold is in view, at x = {x}.", x=x)
+        case [left, *_, right]:
+            cuts = tr(
+                "There are two thresholds, at x = {left} and {right}.", left=left, right=right
+            )
+    return f"{shape} {cuts}"

@@ -9,6 +9,7 @@ from matplotlib.patches import Patch, Polygon
 
 from seminar_lib.data.contaminated import Contaminated
 from seminar_lib.experiments.learning_curves import REPEATS, Trials, learning_curves
+from seminar_lib.language import tr, tr_as, tr_later
 
 from ..engine import Choice, Explorer, Handle, Preset, Slider, curve, label, legend
 from ..engine.style import AMBER, GREEN, GREY, INK, PALE
@@ -16,8 +17,8 @@ from ..engine.style import AMBER, GREEN, GREY, INK, PALE
 SIZES = list(REPEATS)
 STRAGGLERS = {"none": 0.0, "5%": 0.05, "10%": 0.1}
 LOOKS: dict[str, dict[str, Any]] = {
-    "LDA": {"color": AMBER, "marker": "s"},
-    "logistic regression": {"color": GREEN, "marker": "D", "ls": (0, (4, 1.5))},
+    tr_later("LDA"): {"color": AMBER, "marker": "s"},
+    tr_later("logistic regression"): {"color": GREEN, "marker": "D", "ls": (0, (4, 1.5))},
 }
 
 
@@ -58,10 +59,10 @@ class PriceOfAssumptions(Explorer[Contest]):
         errors, shares, counts = figure.subplots(
             1, 3, width_ratios=[4, 2.1, 1.5], gridspec_kw={"wspace": 0.3, "left": 0.06}
         )
-        errors.set(title="Test error", ylabel="error, %", ylim=(12, 46))
-        shares.set(title="Separable samples", ylabel="share, %", ylim=(-3, 103))
+        errors.set(title=tr("Test error"), ylabel=tr("error, %"), ylim=(12, 46))
+        shares.set(title=tr("Separable samples"), ylabel=tr("share, %"), ylim=(-3, 103))
         for ax, ticks in (errors, SIZES), (shares, [20, 100, 1000]):
-            ax.set(xscale="log", xlim=(17, 1200), xlabel="training objects $\\ell$")
+            ax.set(xscale="log", xlim=(17, 1200), xlabel=tr("training objects $\\ell$"))
             ax.set_xticks(ticks, map(str, ticks))
             ax.minorticks_off()
         self.bands = [
@@ -76,13 +77,23 @@ class PriceOfAssumptions(Explorer[Contest]):
         self.separable = curve(shares, marker="o", ms=4)
         self.handle = Handle(errors, lambda x, _: {"size": x})
         self._draw_counts(counts)
-        entries: dict[str, Any] = dict(zip(LOOKS, self.means, strict=True))
-        entries |= {"middle half of the samples": Patch(color=PALE), "Bayes error": self.least}
+        entries: dict[str, Any] = dict(zip(map(tr, LOOKS), self.means, strict=True))
+        entries |= {
+            tr("middle half of the samples"): Patch(color=PALE),
+            tr("Bayes error"): self.least,
+        }
         legend(figure, entries)
 
     def _draw_counts(self, ax: Axes) -> None:
-        ax.set(title="Parameters", ylabel="count", xlim=(-0.6, 1.6), ylim=(0, 85))
-        ax.set_xticks([0, 1], ["LDA", "logistic"], color=INK)
+        ax.set(
+            title=tr("Parameters"),
+            ylabel=tr_as("of parameters", "count"),
+            xlim=(-0.6, 1.6),
+            ylim=(0, 85),
+        )
+        ax.set_xticks(
+            [0, 1], ["LDA", tr_as("short for logistic regression", "logistic")], color=INK
+        )
         colours = [look["color"] for look in LOOKS.values()]
         self.bars = ax.bar([0, 1], [0, 0], 0.7, color=colours, animated=True)
         self.counts = [label(ax, 0, 0, ha="center", transform=ax.transData) for _ in LOOKS]
@@ -106,13 +117,19 @@ class PriceOfAssumptions(Explorer[Contest]):
 
     def readout(self, result: Contest) -> str:
         lda, logistic, separable = result.curves[result.size]
-        sentence = (
-            f"Over {len(lda)} samples of {result.size} objects, LDA's mean error is "
-            f"{lda.mean():.1%} and logistic regression's {logistic.mean():.1%}. "
+        errors = tr(
+            "Over {samples} samples of {size} objects, LDA's mean error is "
+            "{lda:.1%} and logistic regression's {logistic:.1%}.",
+            samples=len(lda),
+            size=result.size,
+            lda=lda.mean(),
+            logistic=logistic.mean(),
         )
         if not separable.any():
-            return sentence + "No sample is separable."
-        return sentence + (
-            f"A hyperplane separates {separable.sum()} of them: there logistic regression has no "
-            "best fit, and we take the line at which its search stops."
+            return errors + " " + tr("No sample is separable.")
+        caveat = tr(
+            "A hyperplane separates {count} of them: there logistic regression has no "
+            "best fit, and we take the line at which its search stops.",
+            count=separable.sum(),
         )
+        return f"{errors} {caveat}"

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array, Indices
 from seminar_lib.models import LinearDiscriminant, LogisticRegression
 
@@ -18,7 +19,7 @@ GROUPS = 15
 
 def _panel(ax: Axes, X: Array, y: Indices) -> dict[str, Any]:
     x, entries = X[:, 0], dict[str, Any]()
-    for k, name, height in (+1, "malignant", 1.08), (-1, "benign", -0.08):
+    for k, name, height in (+1, tr("malignant"), 1.08), (-1, tr("benign"), -0.08):
         colour, marker = CLASSES[k]
         heights = np.full(np.sum(y == k), height)
         (entries[name],) = ax.plot(x[y == k], heights, marker, color=colour, ms=4, alpha=0.5, mew=0)
@@ -27,11 +28,11 @@ def _panel(ax: Axes, X: Array, y: Indices) -> dict[str, Any]:
         LOOKS.items(), (LinearDiscriminant, LogisticRegression), strict=True
     ):
         posterior = method().fit(X, y).predict_proba(grid)[:, 1]
-        (entries[name],) = ax.plot(grid, posterior, color=look["color"], ls=look.get("ls", "-"))
+        (entries[tr(name)],) = ax.plot(grid, posterior, color=look["color"], ls=look.get("ls", "-"))
     groups = np.array_split(np.argsort(x, kind="stable"), GROUPS)
     shares = np.array([(np.median(x[group]), np.mean(y[group] == 1)) for group in groups])
-    (entries["share malignant among neighbours"],) = ax.plot(*shares.T, "x", color=INK, mew=1.5)
-    return entries
+    (crosses,) = ax.plot(*shares.T, "x", color=INK, mew=1.5)
+    return entries | {tr("share malignant among neighbours"): crosses}
 
 
 def tumour_posteriors(area: Array, y: Indices) -> Still:
@@ -39,8 +40,8 @@ def tumour_posteriors(area: Array, y: Indices) -> Still:
 
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2)
-        left.set(title="Posteriors fitted to the area", xlabel="worst area")
-        right.set(title="Posteriors fitted to ln(area)", xlabel="ln(worst area)")
+        left.set(title=tr("Posteriors fitted to the area"), xlabel=tr("worst area"))
+        right.set(title=tr("Posteriors fitted to ln(area)"), xlabel=tr("ln(worst area)"))
         for ax, X in (left, area), (right, np.log(area)):
             ax.set(ylabel="$p(+1 \\mid x)$", yticks=[0, 0.5, 1])
             entries = _panel(ax, X, y)
@@ -48,6 +49,9 @@ def tumour_posteriors(area: Array, y: Indices) -> Still:
 
     return still(
         draw,
-        "The probability that a tumour is malignant. Against the area, logistic regression follows "
-        "the observed shares and LDA rises too slowly. Against its logarithm, the two are closer.",
+        tr(
+            "The probability that a tumour is malignant. Against the area, logistic regression "
+            "follows the observed shares and LDA rises too slowly. Against its logarithm, the two "
+            "are closer."
+        ),
     )

@@ -12,7 +12,7 @@ test: .venv/test
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto -m "not slow" $(ARGS)
 
 test-all: .venv/test
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto tests notebooks exercises solutions editions $(ARGS)
 
 # The lessons and solutions, with every dependency at the lowest version that we declare.
 lowest: .venv/lowest/requirements.txt

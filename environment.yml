@@ -26,13 +26,14 @@ dependencies:
   - tqdm>=4.66
   - voila>=0.5.8
   # For the tests and for building the notebooks.
+  - babel>=2.14
   - hatchling>=1.27
   - hypothesis>=6.100
   - jupytext>=1.16
   - playwright-python>=1.45
   - pytest>=8
   - pytest-xdist>=3.5
-  # The course itself, from this folder.
+  # The course itself, from this folder. pip adds the language packs, which conda-forge lacks.
   - pip
   - pip:
       - --editable .

@@ -25,6 +25,13 @@ def reference_file():
     return find
 
 
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    """A command or a notebook that a test runs may set the language."""
+    yield
+    language.set_language(language.ENGLISH)
+
+
 class Translation(gettext.NullTranslations):
     """Stands behind a language's catalogue, and notes what the library fails to find there."""
 
@@ -63,5 +70,4 @@ def translation(request):
     language.set_language(request.param)
     watcher = Translation(request.param, language._catalogue)
     yield watcher
-    language.set_language(language.ENGLISH)
     assert not watcher.missed

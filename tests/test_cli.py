@@ -16,7 +16,7 @@ def test_a_lesson_has_several_names(name):
 
 
 def test_a_notebook_without_a_number_is_found_by_its_name(tmp_path, monkeypatch):
-    monkeypatch.setattr("seminar_lib.app.present.COURSE", tmp_path)
+    monkeypatch.setattr("seminar_lib.app.workfolder.COURSE", tmp_path)
     (tmp_path / "notebooks").mkdir()
     for name in "00_start", "10_end", "glossary":
         (tmp_path / f"notebooks/{name}.ipynb").touch()

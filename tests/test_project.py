@@ -24,13 +24,14 @@ MAY_IMPORT = {
     "comparison": {*OURS, "numpy", "scipy", "sklearn", "pandas", "joblib", "threadpoolctl", "tqdm"},
     "checks": {*OURS, "numpy", "scipy", "sklearn", "pandas", "IPython"},
     "explorers": {*OURS, "numpy", "scipy", "sklearn", "pandas", *DRAWING, *WIDGETS},
-    "app": {*OURS, "explorers", "checks", "jupyterlab", "nbformat", "voila", *GRADING},
+    "app": {*OURS, "explorers", "checks", "jupyterlab", "nbformat", "voila", "traitlets", *GRADING},
 }
 
 
 def test_pip_and_conda_install_the_same_things():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     pip = [f"python{project['requires-python']}", *project["dependencies"]]
+    pip = [each for each in pip if "language-pack" not in each]
     pip += project["optional-dependencies"]["test"]
     environment = (ROOT / "environment.yml").read_text(encoding="utf-8")
     channels, dependencies = environment.split("dependencies:")

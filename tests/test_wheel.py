@@ -44,6 +44,9 @@ def test_it_copies_and_presents_its_own_notebooks(installed, tmp_path):
     assert done.returncode == 0, done.stderr
     for part in "notebooks", "exercises", "solutions":
         assert files_in(folder, f"{part}/**/*") == files_in(ROOT, f"{part}/**/*.ipynb")
+    done = python(installed, "-m", "seminar_lib", "copy", folder, "--solutions", "--language", "ru")
+    assert "Курс находится" in done.stdout, done.stderr
+    assert files_in(folder / "ru", "*/**/*") == files_in(ROOT / "editions/ru", "*/**/*")
 
     code = "from seminar_lib.app.present import find_notebook as f\n"
     code += "print(f('seminar'), f('6'), sep='|')"

@@ -15,6 +15,9 @@ from urllib.request import Request, urlopen
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
+from seminar_lib.app.workfolder import working_folder
+from seminar_lib.language import ENGLISH
+
 PATIENCE = 120  # seconds; generous, because a busy machine is not a failure
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -38,7 +41,7 @@ class Lab:
         path = f"lab/tree/{notebook}?reset&" if notebook else "?"
         page.goto(f"{self.address}/{path}token={self.token}")
         expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
-        expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
 
     def stop_kernels(self) -> None:
         def call(method: str, path: str) -> bytes:
@@ -73,11 +76,12 @@ def running_seminar(arguments: list[str], scratch: Path) -> Iterator[tuple[str, 
 
 
 @contextmanager
-def running_lab(scratch: Path) -> Iterator[Lab]:
+def running_lab(scratch: Path, language: str = ENGLISH) -> Iterator[Lab]:
     """Run `seminar lab` as a student would."""
     folder = scratch / "work"
-    with running_seminar(["lab", str(folder), "--solutions"], scratch) as (address, token):
-        yield Lab(address, token, folder)
+    arguments = ["lab", str(folder), "--solutions", "--language", language]
+    with running_seminar(arguments, scratch) as (address, token):
+        yield Lab(address, token, working_folder(folder, language))
 
 
 @contextmanager
@@ -102,6 +106,7 @@ def run_all(page: Page) -> None:
         });
         watcher.observe(document.body, {subtree: true, childList: true});
     }""")
-    menu(page, "Run", "Run All Cells")
+    page.locator(".lm-MenuBar-item").nth(3).click()  # "Run", in any language
+    page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
     page.wait_for_function("window.started")
     expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)

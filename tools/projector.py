@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Locator, Page, expect
 
+from seminar_lib.language import ENGLISH, languages
+
 from .browser import PATIENCE, running_chromium, running_seminar
 from .screenshots import SETTLE
 
@@ -33,9 +35,9 @@ def wait_until_loaded(page: Page) -> None:
 
 
 @contextmanager
-def presenting(page: Page, name: str, scratch: Path) -> Iterator[None]:
+def presenting(page: Page, name: str, scratch: Path, language: str = ENGLISH) -> Iterator[None]:
     """Show a notebook in `page`, once it has loaded."""
-    with running_seminar(["present", name], scratch) as (address, token):
+    with running_seminar(["present", name, "--language", language], scratch) as (address, token):
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(f"{address}/?token={token}")
         wait_until_loaded(page)
@@ -94,10 +96,11 @@ def main() -> None:
     sizes = "the window's sizes, such as 1024x768 1920x1080 (1280x720)"
     parser.add_argument("--size", type=size, nargs="+", default=[(1280, 720)], help=sizes)
     parser.add_argument("--density", type=float, default=1, help="the pixel density (1)")
+    parser.add_argument("--language", choices=languages(), default=ENGLISH)
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch, running_chromium() as browser:
         page = browser.new_page(device_scale_factor=arguments.density)
-        with presenting(page, arguments.name, Path(scratch)):
+        with presenting(page, arguments.name, Path(scratch), arguments.language):
             for width, height in arguments.size:
                 resize(page, (width, height))
                 photograph(page, arguments.folder / f"{width}x{height}")

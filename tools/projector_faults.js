@@ -16,6 +16,8 @@
     for (const element of shown("h1, h2, h3, p, li, pre, table, mjx-math, img, button, select")) {
       const box = element.getBoundingClientRect();
       if (box.left < 0 || box.right > innerWidth) report("too wide", element);
+      const isCut = element.matches("button") && element.scrollWidth > element.clientWidth;
+      if (isCut) report("clipped", element);
       if (element.matches("img") && box.height > innerHeight) report("too tall", element);
     }
     for (const explorer of shown(".seminar-explorer:has(.seminar-picture)")) {

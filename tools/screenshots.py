@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page
 
+from seminar_lib.language import ENGLISH, languages
+
 from .browser import run_all, running_chromium, running_lab
 
 SETTLE = 1000  # milliseconds for a frame to arrive
@@ -41,11 +43,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notebook", help="such as notebooks/01_three_approaches.ipynb")
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--language", choices=languages(), default=ENGLISH)
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     with (
         TemporaryDirectory() as scratch,
-        running_lab(Path(scratch)) as lab,
+        running_lab(Path(scratch), arguments.language) as lab,
         running_chromium() as browser,
     ):
         page = browser.new_page(viewport={"width": 1280, "height": 720})

@@ -7,25 +7,40 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
+from seminar_lib.language import ENGLISH, get_language, languages, set_language, tr
+
+from .menus import lab_settings
 from .present import check_notebook, find_notebook, serve
-from .workfolder import PACKAGE, NewerFolderError, copy_course
+from .workfolder import NewerFolderError, copy_course, edition, working_folder
 
 START = "notebooks/00_start_here.ipynb"
 
 
 def copy(arguments: argparse.Namespace) -> None:
+    folder = working_folder(arguments.folder, get_language())
     try:
-        report = copy_course(arguments.folder, arguments.solutions)
+        report = copy_course(folder, arguments.solutions, edition(get_language()))
     except OSError as error:
-        sys.exit(
-            f"Cannot copy the course to {arguments.folder}: {error.strerror}: {error.filename}"
-        )
+        cause = f"{error.strerror}: {error.filename}"
+        sys.exit(tr("Cannot copy the course to {folder}: {cause}", folder=folder, cause=cause))
     print(
-        f"The course is in {arguments.folder.resolve()}: {len(report.added)} notebooks added, "
-        f"{len(report.refreshed)} updated, {len(report.kept)} kept with your changes."
+        tr(
+            "The course is in {folder}: {added} notebooks added, {updated} updated, "
+            "{kept} kept with your changes.",
+            folder=folder.resolve(),
+            added=len(report.added),
+            updated=len(report.refreshed),
+            kept=len(report.kept),
+        )
     )
     for name, new in report.beside.items():
-        print(f"You changed {name}, so the course's newer version is beside it, as {new}.")
+        print(
+            tr(
+                "You changed {name}, so the course's newer version is beside it, as {new}.",
+                name=name,
+                new=new,
+            )
+        )
 
 
 def lab(arguments: argparse.Namespace) -> None:
@@ -38,14 +53,14 @@ def lab(arguments: argparse.Namespace) -> None:
     sys.stdout.flush()
     options = [
         "--ServerApp.ip=127.0.0.1",
-        f"--ServerApp.root_dir={arguments.folder.resolve()}",
+        f"--ServerApp.root_dir={working_folder(arguments.folder, get_language()).resolve()}",
         f"--LabApp.default_url=/lab/tree/{START}",
         "--ServerApp.allow_root=True",  # In a container there is often no other user.
-        # JupyterLab would go online for news and updates, and for its list of extensions.
-        f"--LabApp.app_settings_dir={PACKAGE / 'lab_settings'}",
-        "--LabApp.extension_manager=readonly",
+        "--LabApp.extension_manager=readonly",  # It would go online for its list.
     ]
-    LabApp.launch_instance(options + _server_options(arguments))
+    with lab_settings() as settings:
+        options.append(f"--LabApp.app_settings_dir={settings}")
+        LabApp.launch_instance(options + _server_options(arguments))
 
 
 def present(arguments: argparse.Namespace) -> None:
@@ -74,7 +89,7 @@ def grade(arguments: argparse.Namespace) -> None:
 
     if arguments.timeout < 1 or (arguments.seed or 0) < 0:
         sys.exit("--timeout must be at least 1, and --seed at least 0.")
-    options = arguments.seed, arguments.timeout, arguments.exercises
+    options = arguments.seed, arguments.timeout, arguments.exercises, arguments.language
     command.grade(arguments.folder, arguments.output, *options)
 
 
@@ -88,6 +103,7 @@ def _add_grade(commands: Any) -> None:
     add("--timeout", type=int, default=30, metavar="SECONDS", help="the limit for one cell (30)")
     own = "a Python file that registers exercises of your own; may be repeated"
     add("--exercises", type=Path, action="append", default=[], metavar="FILE", help=own)
+    add("--language", choices=languages(), help="of the pages (that of most notebooks)")
     grading.set_defaults(run=grade)
 
 
@@ -121,6 +137,8 @@ def parser() -> argparse.ArgumentParser:
 
     for command in (opening, copying):
         command.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    for command in (opening, copying, presenting):
+        command.add_argument("--language", choices=languages(), help=f"the edition ({ENGLISH})")
     for command in (opening, presenting):
         command.add_argument("--port", type=int, help="the port to listen on, or the next free one")
         command.add_argument("--no-browser", action="store_true", help="only print the address")
@@ -131,6 +149,7 @@ def main(argv: list[str] | None = None) -> None:
     arguments = parser().parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper):  # A redirected one may lack a path's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
+    set_language(getattr(arguments, "language", None) or ENGLISH)
     try:
         arguments.run(arguments)
     except NewerFolderError as error:

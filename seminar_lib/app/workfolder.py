@@ -11,11 +11,23 @@ from hashlib import sha256
 from pathlib import Path
 from uuid import uuid4
 
+from seminar_lib.language import ENGLISH, tr
+
 RECORD, FORMAT = ".seminar.json", 1
 
 # A wheel carries the notebooks inside the package; a checkout has them beside it.
 PACKAGE = Path(__file__).parents[1]
 COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent
+
+
+def edition(language: str) -> Path:
+    """The folder that holds a language's notebooks/, exercises/ and solutions/."""
+    return COURSE if language == ENGLISH else COURSE / "editions" / language
+
+
+def working_folder(folder: Path, language: str) -> Path:
+    """Each translation has a folder and a record of its own, so it cannot touch other work."""
+    return folder if language == ENGLISH else folder / language
 
 
 class NewerFolderError(Exception):
@@ -51,7 +63,7 @@ def copy_course(folder: Path, solutions: bool = False, course: Path = COURSE) ->
         else:
             report.kept.append(name)
             # Named after its content, so that it cannot replace an earlier one that was worked in.
-            new = target.with_suffix(f".new-{digest[:6]}.ipynb")
+            new = target.with_suffix(f".new-{digest[:6]}{target.suffix}")
             if supplied.get(name) != digest:
                 if not new.exists():  # An interrupted copy may have left it, unannounced.
                     _write(new, content)
@@ -66,6 +78,7 @@ def copy_course(folder: Path, solutions: bool = False, course: Path = COURSE) ->
 def _notebooks(course: Path, solutions: bool) -> list[str]:
     parts = ["notebooks", "exercises"] + ["solutions"] * solutions
     paths = [path for part in parts for path in sorted((course / part).rglob("*.ipynb"))]
+    paths += sorted(course.glob("notebooks/class/*.md"))  # A translation's run sheets.
     return [
         p.relative_to(course).as_posix() for p in paths if p.parent.name != ".ipynb_checkpoints"
     ]
@@ -76,8 +89,11 @@ def _read_record(folder: Path) -> dict[str, str]:
         record = dict(json.loads((folder / RECORD).read_bytes()))
         if record.get("format", FORMAT) > FORMAT:
             raise NewerFolderError(
-                f"A newer version of the course made {folder}, so nothing in it was changed. "
-                "Upgrade the course, or name another folder."
+                tr(
+                    "A newer version of the course made {folder}, so nothing in it was changed. "
+                    "Upgrade the course, or name another folder.",
+                    folder=folder,
+                )
             )
         return dict(record["files"])
     except (FileNotFoundError, ValueError, KeyError, TypeError):

@@ -5,8 +5,10 @@ import shutil
 from playwright.sync_api import expect
 
 from seminar_lib.explorers.lesson00 import FirstLine
-from tools.browser import menu
+from tools.browser import menu, run_all
+from tools.notebooks import ROOT
 
+LESSONS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb") if path.stem != "glossary")
 START = "notebooks/00_start_here.ipynb"
 STILL = ".jp-RenderedImage img"
 # Every anywidget's script is loaded through a blob. Each stalls past anywidget's two seconds.
@@ -82,3 +84,24 @@ def turn_the_line(page):
 
     explorer.get_by_role("button", name="Reset").click()
     expect(angle).to_have_text("110°")
+
+
+def assert_lesson_fits(lab, page, name):
+    lab.visit(page, f"notebooks/{name}")
+    saved = (lab.folder / "notebooks" / name).read_text(encoding="utf-8")
+    count = saved.count('\\"seminar-caption')
+    run_all(page)
+    expect(page.locator(".seminar-picture")).to_have_count(count)
+    expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
+    expect(page.locator("mjx-container").first).to_be_attached()
+    expect(page.locator("mjx-merror")).to_have_count(0)
+    too_wide = """formulas => formulas
+        .filter(f => f.getBoundingClientRect().width > f.closest(".jp-MarkdownOutput").clientWidth)
+        .map(f => f.parentElement.textContent)"""
+    assert page.locator(".jp-MarkdownOutput mjx-math").evaluate_all(too_wide) == []
+    room = page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+    for explorer in page.locator(".seminar-explorer").all():
+        assert explorer.bounding_box()["height"] <= room
+    clipped = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
+    texts = page.locator(".seminar-explorer :is(.widget-readout, .widget-label, button)")
+    assert texts.evaluate_all(clipped) == []

@@ -3,11 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.student import START, STILL, open_copy, save, turn_the_line
+from tests.browser.student import (
+    LESSONS,
+    START,
+    STILL,
+    assert_lesson_fits,
+    open_copy,
+    save,
+    turn_the_line,
+)
 from tools.browser import run_all
-from tools.notebooks import ROOT
-
-LESSONS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb") if path.stem != "glossary")
 
 
 def test_lab_wants_its_token_and_opens_on_the_start_page_with_a_still(lab, page):
@@ -45,20 +50,4 @@ def test_a_saved_notebook_reopens_with_a_picture_and_no_error(lab, page):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_runs_and_its_explorers_fit_the_screen(lab, page, name):
-    lab.visit(page, f"notebooks/{name}")
-    count = (ROOT / "notebooks" / name).read_text(encoding="utf-8").count('\\"seminar-caption')
-    run_all(page)
-    expect(page.locator(".seminar-picture")).to_have_count(count)
-    expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
-    expect(page.locator("mjx-container").first).to_be_attached()
-    expect(page.locator("mjx-merror")).to_have_count(0)
-    too_wide = """formulas => formulas
-        .filter(f => f.getBoundingClientRect().width > f.closest(".jp-MarkdownOutput").clientWidth)
-        .map(f => f.parentElement.textContent)"""
-    assert page.locator(".jp-MarkdownOutput mjx-math").evaluate_all(too_wide) == []
-    room = page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
-    for explorer in page.locator(".seminar-explorer").all():
-        assert explorer.bounding_box()["height"] <= room
-    clipped = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
-    texts = page.locator(".seminar-explorer :is(.widget-readout, .widget-label, button)")
-    assert texts.evaluate_all(clipped) == []
+    assert_lesson_fits(lab, page, name)

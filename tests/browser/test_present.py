@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from seminar_lib.language import languages
 from tools.notebooks import ROOT
 from tools.projector import faults, presenting, resize, steps, wait_until_loaded
 
@@ -19,12 +20,15 @@ ERRORS = """mjx-merror, [data-mime-type="application/vnd.jupyter.stderr"],
 EXPLORER = ".seminar-explorer"
 
 
+@pytest.mark.parametrize("language", languages())
 @pytest.mark.parametrize("name", CLASSES)
-def test_every_screen_of_a_class_fits_and_keeps_its_answer_until_asked(window, tmp_path, name):
+def test_every_screen_of_a_class_fits_and_keeps_its_answer_until_asked(
+    window, tmp_path, name, language
+):
     cells = nbformat.read(ROOT / f"notebooks/class/{name}.ipynb", as_version=4).cells
     planned = [preset for cell in cells for preset in cell.metadata.get("press", [])]
     resize(window, (1920, 1080))
-    with presenting(window, name, tmp_path):
+    with presenting(window, name, tmp_path, language):
         window.evaluate("""() => {
             window.pressed = [];
             onclick = ({ target }) => void (target.matches("button") && pressed.push(target));
@@ -40,7 +44,7 @@ def test_every_screen_of_a_class_fits_and_keeps_its_answer_until_asked(window, t
                 if not arrived:
                     expect(screen.get_by_role("status")).not_to_have_text(readout)
                 readout = screen.get_by_role("status").inner_text()
-                assert "out of date" not in readout
+                assert "Error: " not in readout
             elif screen.locator("details").count():
                 answer = screen.locator("details > :not(summary)").first
                 assert answer.is_visible() != arrived

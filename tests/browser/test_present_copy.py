@@ -14,14 +14,14 @@ from playwright.sync_api import expect
 from tools.browser import PATIENCE, running_seminar
 from tools.projector import faults, presenting, resize, steps, wait_until_loaded
 
+pytestmark = pytest.mark.slow
+
 GOOD, REVERSED = "A good line", "The same line, reversed"
 ANSWER = "<details><summary>Answer</summary>\n\n{}\n\n</details>\n\n"
 PLOT = "import matplotlib.pyplot as plt\nplt.figure(figsize=(5, 9))\nplt.plot([1, 3, 2]);"
 WIDE = " + ".join(f"x_{{{i}}}" for i in range(40))
 RENAMED = f"""from seminar_lib.explorers.engine import Preset
 from seminar_lib.explorers.lesson00 import FirstLine
-
-pytestmark = pytest.mark.slow
 class Renamed(FirstLine):
     presets = Preset({GOOD!r}, angle=30), Preset("Turned", formerly={REVERSED!r}, angle=-150)
 Renamed(angle=90)"""

@@ -9,20 +9,22 @@ import nbformat
 import pytest
 
 from seminar_lib.checks.catalogue import LESSONS, PROJECTS, exercises_of, taught_in
+from seminar_lib.language import languages
+from tools.build import edition_of
 from tools.execute import CHECKED
 from tools.markers import LOOKS_LIKE_MARKER, blocks
-from tools.notebooks import ROOT, notebooks_of, sources
+from tools.notebooks import ROOT, sources
 
 SOURCES = sources()
 PROBLEMS = [source for source in SOURCES if (source / "problems.md").exists()]
 BUILT = [
     path
-    for folder in ("notebooks", "exercises", "solutions")
+    for folder in ("notebooks", "exercises", "solutions", "editions")
     for path in sorted(ROOT.glob(f"{folder}/**/*.ipynb"))
     if ".ipynb_checkpoints" not in path.parts
 ]
 EXECUTED = [path for path in BUILT if path.parent.name != "exercises"]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("editions/**/*.md")])]
 
 
 def over(name, paths):
@@ -53,8 +55,9 @@ def strings_in(value):
     return [str(value)]
 
 
+@pytest.mark.parametrize("language", languages())
 @over("source", SOURCES)
-def test_notebooks_have_not_drifted_from_their_source(source):
+def test_notebooks_have_not_drifted_from_their_source(source, language):
     def written_by_the_author(metadata):
         return {**metadata, "tags": set(metadata.get("tags", [])) - {CHECKED}}
 
@@ -65,12 +68,13 @@ def test_notebooks_have_not_drifted_from_their_source(source):
         ]
         return notebook.metadata, cells
 
-    for path, expected in notebooks_of(source):
+    for path, expected in edition_of(source, language):
         assert essence(read(ROOT / path)) == essence(expected), f"{path}: run `make notebooks`"
 
 
 def test_every_notebook_has_a_source():
-    assert set(BUILT) == {ROOT / path for source in SOURCES for path, _ in notebooks_of(source)}
+    editions = [edition_of(source, language) for source in SOURCES for language in languages()]
+    assert set(BUILT) == {ROOT / path for edition in editions for path, _ in edition}
 
 
 @over("path", EXECUTED)

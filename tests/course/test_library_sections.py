@@ -8,7 +8,7 @@ from IPython.core.oinspect import getsource
 
 from tools.notebooks import ROOT
 
-LESSONS = sorted(path.with_name("lesson.md") for path in ROOT.glob("sources/*/problems.md"))
+LESSONS = sorted(path.with_name("lesson.md") for path in ROOT.glob("sources/[0-9]*/problems.md"))
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.parent.name)

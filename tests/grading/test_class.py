@@ -121,7 +121,7 @@ def test_only_the_students_own_writing_is_gathered(week):
 
 def test_the_class_page_counts_mistakes_and_names_the_section(week):
     rows = re.findall(r"(?s)<tr>(.*?)</tr>", week.page("class.html").partition("<h2>Each")[0])[1:]
-    counts = [int(re.search(r"<b>(\d+)</b> of 10", row)[1]) for row in rows]
+    counts = [int(re.search(r"<b>(\d+) of 10</b>", row)[1]) for row in rows]
     assert counts == sorted(counts, reverse=True) and counts[0] == 2 and counts[-1] == 1
     assert "ascent-descent-swapped" in rows[0] and "Lesson 4, “Which way is down?”" in rows[0]
     assert "Begin with: 4.2." in week.feedback("Boris_18_assignsubmission_file/hw.ipynb")

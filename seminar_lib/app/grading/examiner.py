@@ -9,6 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from seminar_lib.language import set_language, tr, tr_as
+
 CHECKS, MAX_GIGABYTES = "seminar_lib.checks", 4
 
 _answers: dict[str, Any] = {}
@@ -53,7 +55,10 @@ def _own_checks(modules: list[str]) -> Iterator[Any]:
         sys.modules.update(notebooks_own)
 
 
-def judge(exercise: str, names: list[str], seed: int, modules: list[str], file: str) -> None:
+def judge(
+    exercise: str, names: list[str], seed: int, modules: list[str], language: str, file: str
+) -> None:
+    set_language(language)  # The notebook may have set another.
     with _own_checks(modules) as checks:
         Path(file).write_text(json.dumps(_verdict(checks, exercise, names, seed)), encoding="utf-8")
 
@@ -67,8 +72,8 @@ def _verdict(checks: Any, exercise: str, names: list[str], seed: int) -> list[An
     # A right function counts under either name. Two letters would be two guesses.
     right = [each for each in tried if each] if isinstance(task, engine.Formula) else []
     if not tried and task.name not in _answers:
-        message = "No cell that ran defines the answer."
-        details = {"name": task.name} if task.name else {}
+        message = tr("No cell that ran defines the answer.")
+        details = {tr_as("of a variable", "name"): task.name} if task.name else {}
         verdicts = [engine.Verdict(engine.Outcome.NOT_ATTEMPTED, message, details=details)]
     verdict = (right or tried or verdicts)[0]
     called = [each for answer in answers for each in checks.reliance.relies_on(task, answer)]

@@ -4,12 +4,12 @@ import logging
 import os
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, cast
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
-from jupyter_core.utils import run_sync
+from jupyter_core.utils import ensure_event_loop, run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
@@ -61,5 +61,8 @@ def new_kernel(folder: str) -> Iterator[Kernel]:
     kernel.allow_errors, kernel.shutdown_kernel = True, "immediate"
     environment = os.environ | ONE_THREAD | {"IPYTHONDIR": folder}
     silence = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with kernel.setup_kernel(cleanup_kc=True, cwd=folder, env=environment, **silence):
+    with (
+        closing(ensure_event_loop()),  # Jupyter would leave one open in each thread.
+        kernel.setup_kernel(cleanup_kc=True, cwd=folder, env=environment, **silence),
+    ):
         yield kernel

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from seminar_lib.checks.engine import Exercise, Formula, Outcome, Verdict
 from seminar_lib.checks.reliance import mend_first
+from seminar_lib.language import ENGLISH, tr
 
 from . import examiner
 from .kernel import KernelLost, new_kernel
@@ -38,6 +39,7 @@ class Settings:
     seed: int
     seconds: int
     modules: list[str]
+    language: str = ENGLISH
 
 
 def mark(path: Path, name: str, settings: Settings) -> Result:
@@ -50,7 +52,7 @@ def mark(path: Path, name: str, settings: Settings) -> Result:
         return result
     result.writing = writing_in(cells, result.exercises)
     if re.search(r"check\(.*, strict=True\)", code_of(cells)):
-        result.report("Its checks have strict=True, as those of the course's solutions do.")
+        result.report(tr("Its checks have strict=True, as those of the course's solutions do."))
     Marker(result, cells, settings).run()
     return result
 
@@ -74,7 +76,7 @@ class Marker:
             ):
                 return self._run_all()
         for exercise in self._open():
-            self._stop(exercise, "The answer was not judged, as Python stopped too many times.")
+            self._stop(exercise, tr("The answer was not judged, as Python stopped too many times."))
 
     def _open(self) -> list[Exercise]:
         return [each for each in self.result.exercises if each.id not in self.result.verdicts]
@@ -93,31 +95,44 @@ class Marker:
             self.result.verdicts[exercise.id] = self._judge(exercise)
 
     def _run_cell(self, number: int, source: str) -> None:
-        cell, seconds = f"{number} (“{source.strip().splitlines()[0][:40]}”)", self.settings.seconds
+        cell = tr("{number} (“{start}”)", number=number, start=source.strip().splitlines()[0][:40])
+        seconds = self.settings.seconds
         try:
             if error := self.kernel.run(source, seconds):
                 self.result.errors[cell] = error
         except TimeoutError:
-            self.result.report(f"Cell {cell} was still running after {seconds} s, and was stopped.")
+            self.result.report(
+                tr(
+                    "Cell {cell} was still running after {seconds} s, and was stopped.",
+                    cell=cell,
+                    seconds=seconds,
+                )
+            )
         except KernelLost:
-            self.result.report(f"Python died or froze in cell {cell}. The rest ran without it.")
+            self.result.report(
+                tr("Python died or froze in cell {cell}. The rest ran without it.", cell=cell)
+            )
             del self.code[number]
             raise
 
     def _judge(self, exercise: Exercise) -> Verdict:
         file = Path(self.folder, f"{uuid4().hex}.json")
-        seed, seconds, modules = astuple(self.settings)
-        arguments = exercise.id, self.names[exercise.id], seed, modules, str(file)
+        seed, seconds, modules, language = astuple(self.settings)
+        arguments = exercise.id, self.names[exercise.id], seed, modules, language, str(file)
         try:
             if error := self.kernel.run(f"{EXAMINER}.judge{arguments!r}", JUDGING * seconds):
-                return self._stop(exercise, f"The check could not finish ({error}).")
+                return self._stop(
+                    exercise, tr("The check could not finish ({error}).", error=error)
+                )
             outcome, message, mistake, details, called = json.loads(file.read_bytes())
         except TimeoutError:
-            return self._stop(exercise, f"The answer was stopped after {JUDGING * seconds} s.")
+            return self._stop(
+                exercise, tr("The answer was stopped after {seconds} s.", seconds=JUDGING * seconds)
+            )
         except (OSError, ValueError):
-            return self._stop(exercise, "The notebook interfered with the check.")
+            return self._stop(exercise, tr("The notebook interfered with the check."))
         except KernelLost:
-            self._stop(exercise, "Python died or froze while the answer was running.")
+            self._stop(exercise, tr("Python died or froze while the answer was running."))
             raise
         causes = [each for each in dict.fromkeys(called) if not self.result.verdicts.get(each)]
         if causes and outcome != Outcome.CORRECT:  # One mistake must not be counted several times.
@@ -125,6 +140,6 @@ class Marker:
         return Verdict(Outcome(outcome), message, mistake, details)
 
     def _stop(self, exercise: Exercise, why: str) -> Verdict:
-        self.result.report(f"Exercise {exercise.id}: {why}")
+        self.result.report(tr("Exercise {id}: {problem}", id=exercise.id, problem=why))
         self.result.verdicts[exercise.id] = Verdict(Outcome.MISMATCH, why)
         return self.result.verdicts[exercise.id]

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from seminar_lib.checks.catalogue import taught_in
 from seminar_lib.checks.engine import Exercise, Outcome
 from seminar_lib.checks.report import LOOKS, aligned, marked_up
+from seminar_lib.language import get_language, tr
 
 from .marks import exercises_set
 from .result import Result
@@ -47,6 +48,7 @@ def write_pages(results: list[Result], others: list[str], seed: int, output: Pat
     pages = Environment(loader=PackageLoader(__package__), autoescape=True)
     pages.undefined, pages.trim_blocks, pages.lstrip_blocks = StrictUndefined, True, True
     pages.globals.update(seed=seed, LOOKS=LOOKS, PICTURES=PICTURES, taught_in=taught_in)
+    pages.globals.update(tr=tr, language=get_language())
     pages.filters.update(aligned=aligned, marked_up=marked_up)
     pages.filters["link"] = lambda name: quote(os.fsencode(name))
 

@@ -2,16 +2,20 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import mode
 
 from seminar_lib.checks.catalogue import ID, exercises_of, sheets
 from seminar_lib.checks.engine import Exercise
+from seminar_lib.language import ENGLISH, languages, tr
 
 MAX_MEGABYTES = 50
 HEADING = re.compile(rf"(?m)^#+ +({ID})\b")
 CHECK = re.compile(rf"""\bcheck\(\s*["']({ID})["']\s*,\s*(?:(\w+|"\w*"|'\w*')\s*[,)])?""")
 DEFINED = re.compile(r"(?m)^(?:def|class) +(\w+)|^(\w+) *=")
+LANGUAGE = re.compile(r"""(?m)^set_language\(["'](\w+)""")
 
 
 class SubmissionError(Exception):
@@ -53,13 +57,17 @@ def read_cells(path: Path) -> list[Cell]:
     """Not nbformat's reading: a repeated id or a stray field must not cost a student the marks."""
     try:
         if path.stat().st_size > MAX_MEGABYTES * 10**6:
-            raise SubmissionError(f"The file is larger than {MAX_MEGABYTES} MB.")
+            raise SubmissionError(tr("The file is larger than {size} MB.", size=MAX_MEGABYTES))
         return [_cell(cell) for cell in json.loads(path.read_bytes())["cells"]]
     except OSError as error:
-        raise SubmissionError(f"The file cannot be opened: {error.strerror}.") from error
+        raise SubmissionError(
+            tr("The file cannot be opened: {cause}.", cause=error.strerror)
+        ) from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         cause = f"{type(error).__name__}: {error}"[:150]
-        raise SubmissionError(f"The file is damaged, or is not a notebook ({cause}).") from error
+        raise SubmissionError(
+            tr("The file is damaged, or is not a notebook ({cause}).", cause=cause)
+        ) from error
 
 
 def _cell(cell: dict) -> Cell:
@@ -70,6 +78,16 @@ def _cell(cell: dict) -> Cell:
 
 def code_of(cells: list[Cell]) -> str:
     return "\n".join(cell.source for cell in cells if cell.is_code)
+
+
+def usual_language(notebooks: list[Path]) -> str:
+    """The one that most of the notebooks set."""
+    each = []
+    for path in notebooks:
+        with suppress(SubmissionError):
+            found = LANGUAGE.search(code_of(read_cells(path)))
+            each.append(found[1] if found and found[1] in languages() else ENGLISH)
+    return mode(each or [ENGLISH])
 
 
 def defined_in(code: str) -> set[str]:
@@ -90,10 +108,13 @@ def exercises_in(cells: list[Cell]) -> list[Exercise]:
     checked = {found[1] for found in CHECK.finditer(code)}
     if checked and not mentioned & {each.id for sheet in known for each in sheet}:
         raise SubmissionError(
-            f"Exercise {min(checked)} is not known. If it is the lecturer's own, use --exercises."
+            tr(
+                "Exercise {id} is not known. If it is the lecturer's own, use --exercises.",
+                id=min(checked),
+            )
         )
     if not any(traces):
-        raise SubmissionError("No known exercise is in this notebook.")
+        raise SubmissionError(tr("No known exercise is in this notebook."))
     return [each for sheet in whole or [known[traces.index(max(traces))]] for each in sheet]
 
 

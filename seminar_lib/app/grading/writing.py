@@ -9,11 +9,13 @@ from hashlib import sha256
 
 from seminar_lib.checks.catalogue import is_registered
 from seminar_lib.checks.engine import Exercise
+from seminar_lib.language import languages
 
-from ..workfolder import COURSE
+from ..workfolder import edition
 from .submissions import CHECK, HEADING, Cell, read_cells
 
-INVITATION = re.compile(r"\*\*Your \w+ for [\w.]+\*\*|\*Double-click this cell[^*]*\*")
+# In any language: **Your proof for 6.1.** *Double-click this cell, and write here.*
+INVITATION = re.compile(r"(\*\*[^*]+\d\.\*\*) (\*[^*]+\*)")
 
 
 def writing_in(cells: list[Cell], exercises: list[Exercise]) -> dict[str, list[Cell]]:
@@ -42,12 +44,16 @@ def _is_as_built(cell: Cell) -> bool:
 def _without_course_text(text: str) -> str:
     """For a cell that was written into, or whose id an editor has replaced."""
     own = [part for part in text.split("\n\n") if part.strip() not in _course_paragraphs()]
-    return INVITATION.sub("", "\n\n".join(own)).strip()
+    text = "\n\n".join(own)
+    for invitation in filter(None, map(INVITATION.fullmatch, _course_paragraphs())):
+        text = text.replace(invitation[1], "").replace(invitation[2], "")
+    return text.strip()
 
 
 @cache
 def _course_paragraphs() -> set[str]:
-    cells = (cell for path in COURSE.glob("exercises/*.ipynb") for cell in read_cells(path))
+    sheets = (path for each in languages() for path in edition(each).glob("exercises/*.ipynb"))
+    cells = (cell for path in sheets for cell in read_cells(path))
     return {part.strip() for cell in cells for part in cell.source.split("\n\n")}
 
 

@@ -4,7 +4,9 @@ import os
 from pathlib import Path
 from textwrap import shorten
 
-from ..workfolder import COURSE
+from seminar_lib.language import get_language, tr
+
+from ..workfolder import edition
 
 # Jupyter looks for templates only in its data folders, so this poses as one.
 _DATA_FOLDER = Path(__file__).with_name("jupyter")
@@ -14,12 +16,19 @@ def find_notebook(name: str) -> Path:
     """The notebook for a class ("seminar"), a lesson ("06_separation" or "6") or a file's path."""
     if name.endswith(".ipynb") and Path(name).is_file():
         return Path(name).resolve()
-    folders = COURSE / "notebooks/class", COURSE / "notebooks"
+    lessons = edition(get_language()) / "notebooks"
+    folders = lessons / "class", lessons
     known = {path.stem: path for folder in folders for path in sorted(folder.glob("*.ipynb"))}
     for stem, path in known.items():
         if name in (stem, path.name) or (name.isdigit() and stem.startswith(f"{name:0>2}_")):
             return path
-    raise LookupError(f"There is no class, lesson or notebook {name!r}. Try: {', '.join(known)}.")
+    raise LookupError(
+        tr(
+            "There is no class, lesson or notebook {name!r}. Try: {known}.",
+            name=name,
+            known=", ".join(known),
+        )
+    )
 
 
 def check_notebook(path: Path) -> None:
@@ -32,17 +41,34 @@ def check_notebook(path: Path) -> None:
         nbformat.validate(notebook, relax_add_props=True)  # Editors add fields of their own.
     except Exception as error:  # nbformat raises many kinds, according to the damage.
         cause = shorten(str(error.__cause__ or error).partition("\n")[0], 150)
-        raise ValueError(f"{path} cannot be read as a notebook: {cause}") from error
+        raise ValueError(
+            tr("{path} cannot be read as a notebook: {cause}", path=path, cause=cause)
+        ) from error
     if not any(cell.source.strip() for cell in notebook.cells):
-        raise ValueError(f"{path} is empty, so there is nothing to show.")
+        raise ValueError(tr("{path} is empty, so there is nothing to show.", path=path))
+
+
+def _words() -> dict[str, str]:
+    """What the page itself may have to say."""
+    return {
+        "failed": tr("This cell failed."),
+        "died": tr(
+            "Python has stopped, so the explorers cannot move. Reload the page to start it again."
+        ),
+        "lost": tr("The connection to Python is lost. Is “seminar present” still running?"),
+        "starting": tr("The explorer is still starting. Shift with Page Down skips it."),
+        "noPreset": tr("There is no preset “{name}” here. Correct the cell’s “press” list."),
+    }
 
 
 def serve(notebook: Path, options: list[str]) -> None:
     """Run Voilà on loopback until it is interrupted. `options` are Voilà's own."""
+    from traitlets.config import Config
     from voila.app import Voila  # Slow to import, and only this command needs it.
 
     folders = [str(_DATA_FOLDER), os.environ.get("JUPYTER_PATH", "")]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, folders))
+    resources = {"words": _words(), "language": get_language()}
     Voila.launch_instance(
         [
             str(notebook),
@@ -53,5 +79,6 @@ def serve(notebook: Path, options: list[str]) -> None:
             "--VoilaConfiguration.show_tracebacks=True",
             "--VoilaExecutor.allow_errors=True",  # The screens after a failed cell still count.
             *options,
-        ]
+        ],
+        config=Config({"VoilaConfiguration": {"resources": {"seminar": resources}}}),
     )

@@ -1,19 +1,17 @@
 // Notices when Python is gone, since the explorers would only freeze.
-const DIED = "Python has stopped, so the explorers cannot move. Reload the page to start it again.";
-const LOST = "The connection to Python is lost. Is “seminar present” still running?";
 
 // Calls `report` with what is wrong, or with "" when all is well again.
 async function watchKernel(report) {
-  if (document.querySelector(".seminar-fatal")) return report(DIED);
+  if (document.querySelector(".seminar-fatal")) return report(WORDS.died);
   // Voilà has no event for its start.
   while (!window.jupyterapp?.widgetManager) await new Promise((wake) => setTimeout(wake, 100));
   const { kernel } = window.jupyterapp.widgetManager;
   let died = false; // for good: the server starts another kernel, which has none of the widgets
   kernel.statusChanged.connect((_, status) => {
     died ||= ["restarting", "autorestarting", "dead"].includes(status);
-    if (died) report(DIED);
+    if (died) report(WORDS.died);
   });
   kernel.connectionStatusChanged.connect((_, status) => {
-    if (!died && !kernel.isDisposed) report(status === "connected" ? "" : LOST);
+    if (!died && !kernel.isDisposed) report(status === "connected" ? "" : WORDS.lost);
   });
 }

@@ -35,9 +35,9 @@ class Steps {
 
   // What the lecturer should be told about the planned presets, if anything.
   get problem() {
-    if (this.#loading) return "The explorer is still starting. Shift with Page Down skips it.";
+    if (this.#loading) return WORDS.starting;
     const name = this.waiting.find((name) => !this.#button(name));
-    return name ? `There is no preset “${name}” here. Correct the cell’s “press” list.` : "";
+    return name ? WORDS.noPreset.replace("{name}", () => name) : "";
   }
 
   // These two return whether there was a step to take.

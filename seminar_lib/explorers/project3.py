@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 
 from .engine import Contour, Plane, Points, Shading, Still, legend, still
@@ -28,10 +29,10 @@ def rounds_picture(history: ArrayLike, library: float) -> Still:
         level = ax.axhline(library, color=GREEN, ls="--")
         ax.set_xscale("symlog", linthresh=1, linscale=0.4)
         ax.set_xticks([0, 1, 10, 100, 1000], ["0", "1", "10", "100", "1000"])
-        ax.set(xlabel="round", ylabel="ln Z", xlim=(-0.1, 1.1 * np.size(history)))
-        legend(figure, {"your RVM": own, "the library's RVM, at its end": level})
+        ax.set(xlabel=tr("round"), ylabel="ln Z", xlim=(-0.1, 1.1 * np.size(history)))
+        legend(figure, {tr("your RVM"): own, tr("the library's RVM, at its end"): level})
 
-    alt = "The log evidence of your RVM in each round, and a level line for the library's RVM."
+    alt = tr("The log evidence of your RVM in each round, and a level line for the library's RVM.")
     return still(draw, alt, height=300)
 
 
@@ -44,7 +45,12 @@ def boundaries_picture(X: Array, y: Array, pairs: Mapping[str, tuple[Any, Any]])
     def draw(figure: Figure) -> None:
         figure.subplots_adjust(left=0.06, bottom=0.21, top=0.92, wspace=0.14)
         for ax, (method, (own, library)) in zip(figure.subplots(1, 2), pairs.items(), strict=True):
-            ax.set(xlim=PLANE.xlim, ylim=PLANE.ylim, xlabel="mean radius", ylabel="mean texture")
+            ax.set(
+                xlim=PLANE.xlim,
+                ylim=PLANE.ylim,
+                xlabel=tr("mean radius"),
+                ylabel=tr("mean texture"),
+            )
             p = np.clip(np.asarray(own.predict_proba(PLANE.points)), 1e-12, 1)
             scores = np.log(p[:, 1] / p[:, 0])
             Shading(ax, PLANE).show(scores)
@@ -58,12 +64,20 @@ def boundaries_picture(X: Array, y: Array, pairs: Mapping[str, tuple[Any, Any]])
             rings, squares = (X[rows] if len(rows) <= FEW else X[:0] for rows in kept)
             (ring,) = ax.plot(*rings.T, "o", mec=INK, ms=12, **HOLLOW)
             (square,) = ax.plot(*squares.T, "s", mec=GREEN, ms=18, **HOLLOW)
-            ax.set_title(f"Your {method} uses {len(kept[0])} of the {len(X)} RBFs")
-        entries = {"malignant": points.lines[+1], "benign": points.lines[-1]}
-        entries |= {"your boundary": mine.line, "your vectors": ring}
-        legend(figure, entries | {"library boundary": theirs.line, "library vectors": square})
+            title = tr(
+                "Your {method} uses {used} of the {total} RBFs",
+                method=method,
+                used=len(kept[0]),
+                total=len(X),
+            )
+            ax.set_title(title)
+        entries = {tr("malignant"): points.lines[+1], tr("benign"): points.lines[-1]}
+        entries |= {tr("your boundary"): mine.line, tr("your vectors"): ring}
+        legend(
+            figure, entries | {tr("library boundary"): theirs.line, tr("library vectors"): square}
+        )
 
-    alt = (
+    alt = tr(
         "Training tumours by mean radius and mean texture, with the boundaries of your RVM and "
         "IREVM and of the library's. Rings and squares mark the relevance vectors."
     )

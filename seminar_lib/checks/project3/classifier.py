@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.losses import sigmoid
 
@@ -110,7 +111,7 @@ def _fit_and_predict(kind: Any, *case: Any) -> Any:
     if returned is ...:
         return ...
     if returned is not model:
-        raise TypeError("`fit` must return self.")
+        raise TypeError(tr("`fit` must return self."))
     probabilities = model.predict_proba(X_new)
     if probabilities is ...:
         return ...

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.evidence import (
     Posterior,
@@ -155,8 +156,8 @@ def _if_real(output: Any, Phi: Array, **_: Any) -> Any:
     so a mistake that uses them could not be recognised from its result there.
     """
     if any(map(np.iscomplexobj, parts(output))):
-        return "complex numbers"
-    return "real numbers" if len(Phi) == MANY else output
+        return tr("complex numbers")
+    return tr("real numbers") if len(Phi) == MANY else output
 
 
 def train_irevm(

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from seminar_lib.comparison.calibration import Reliability, reliability
 from seminar_lib.data.clouds import rare_clouds
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.fitting import fit_linear
 from seminar_lib.maths.losses import sigmoid
@@ -67,15 +68,15 @@ class ClassWeight(Explorer[Refit]):
     def draw(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[3, 2], gridspec_kw={"left": 0.06})
         entries = self._draw_plane(left)
-        right.set(xlim=(0, 1), ylim=(0, 1), title="Calibration on fresh objects")
-        right.set(xlabel="predicted $p(+1 \\mid x)$", ylabel="observed share of class +1")
+        right.set(xlim=(0, 1), ylim=(0, 1), title=tr("Calibration on fresh objects"))
+        right.set(xlabel=tr("predicted $p(+1 \\mid x)$"), ylabel=tr("observed share of class +1"))
         [diagonal] = right.plot([0, 1], [0, 1], color=GREY, ls=":", lw=1.3)
         self.bins = curve(right, color=PURPLE, marker="D", ms=6, clip_on=False)
-        legend(figure, entries | {"bins of objects": self.bins, "calibrated": diagonal})
+        legend(figure, entries | {tr("bins of objects"): self.bins, tr("calibrated"): diagonal})
 
     def _draw_plane(self, ax: Axes) -> dict[str, object]:
         ax.set(xlim=(-4, 4), ylim=(-3.5, 3.5), xlabel="$x_1$", ylabel="$x_2$")
-        ax.set_title("The boundary of probability one half")
+        ax.set_title(tr("The boundary of probability one half"))
         points = Points(ax, labels=(-1, +1), ms=4.5, mew=0.3)
         plain = StraightLine(ax, color=GREY, ls="--", lw=1.6)
         points.show(X, Y)
@@ -83,7 +84,7 @@ class ClassWeight(Explorer[Refit]):
         for still in (*points.lines.values(), plain.line):
             still.set_animated(False)
         self.boundary = StraightLine(ax, lw=2.4)
-        return points.key() | {"plain fit": plain.line, "weighted fit": self.boundary.line}
+        return points.key() | {tr("plain fit"): plain.line, tr("weighted fit"): self.boundary.line}
 
     def update(self, result: Refit) -> None:
         self.boundary.show(result.w)
@@ -92,9 +93,16 @@ class ClassWeight(Explorer[Refit]):
     def readout(self, result: Refit) -> str:
         w1, w2, w0 = map(signed, result.w)
         mean = np.average(result.bins.predicted, weights=result.bins.counts)
-        return (
-            f"The normal is v = ({w1}, {w2}), and the intercept is {w0}. On fresh objects the "
-            f"recall is {result.counts.recall:.2f}, the precision is {result.counts.precision:.2f}"
-            f", and the AUC is {result.auc:.3f}. The model expects {mean:.0%} of them to be of "
-            f"class +1, and {np.mean(Y_FRESH == 1):.0%} are."
+        return tr(
+            "The normal is v = ({w1}, {w2}), and the intercept is {w0}. On fresh objects the "
+            "recall is {recall:.2f}, the precision is {precision:.2f}, and the AUC is {auc:.3f}. "
+            "The model expects {expected:.0%} of them to be of class +1, and {share:.0%} are.",
+            w1=w1,
+            w2=w2,
+            w0=w0,
+            recall=result.counts.recall,
+            precision=result.counts.precision,
+            auc=result.auc,
+            expected=mean,
+            share=np.mean(Y_FRESH == 1),
         )

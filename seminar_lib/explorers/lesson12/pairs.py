@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
+from seminar_lib.language import tr, tr_as
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.metrics import auc, confusion, sweep
 
@@ -55,8 +56,8 @@ class Pairs(Explorer[Ranking]):
 
     def draw(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[4, 3], gridspec_kw={"left": 0.045})
-        left.set(xlim=(-5, 9.5), ylim=(-2.2, 2.2), xlabel="score $a$", title="The scores")
-        left.set_yticks([1, -1], ["class +1", "class −1"], rotation=90, va="center")
+        left.set(xlim=(-5, 9.5), ylim=(-2.2, 2.2), xlabel=tr("score $a$"), title=tr("The scores"))
+        left.set_yticks([1, -1], [tr("class +1"), tr("class −1")], rotation=90, va="center")
         left.tick_params(axis="y", length=0, labelsize=11, labelcolor=INK)
         zero = left.axvline(0, color=GREY, ls="--", lw=1.2)
         self.guide = curve(left, lw=0.8)
@@ -64,17 +65,21 @@ class Pairs(Explorer[Ranking]):
         self.handle = Handle(left, lambda x, _: {"score": x - self.values["shift"]}, ms=21)
         self._draw_grid(right)
         entries = {
-            "threshold 0": zero,
-            "pair in the right order": self.cells[+1],
-            "tie": self.cells[0],
-            "pair in the wrong order": self.cells[-1],
-            "ROC curve": self.roc,
+            tr("threshold 0"): zero,
+            tr("pair in the right order"): self.cells[+1],
+            tr_as("equal scores", "tie"): self.cells[0],
+            tr("pair in the wrong order"): self.cells[-1],
+            tr("ROC curve"): self.roc,
         }
         legend(figure, entries)
 
     def _draw_grid(self, ax: Axes) -> None:
         ax.set(xlim=(2 * EDGE, 1.02), ylim=(2 * EDGE, 1.02), xticks=[0, 1], yticks=[0, 1])
-        ax.set(xlabel="false positive rate", ylabel="recall", title="One cell for each pair")
+        ax.set(
+            xlabel=tr("false positive rate"),
+            ylabel=tr("recall"),
+            title=tr("One cell for each pair"),
+        )
         ax.hlines(np.linspace(0, 1, ROWS + 1), 0, 1, color=PALE, lw=1)
         ax.vlines(np.linspace(0, 1, COLUMNS + 1), 0, 1, color=PALE, lw=1)
         places = np.vstack([np.c_[[EDGE] * ROWS, UP], np.c_[ACROSS, [EDGE] * COLUMNS]])
@@ -106,8 +111,13 @@ class Pairs(Explorer[Ranking]):
     def readout(self, result: Ranking) -> str:
         right, tied = np.sum(result.order > 0), np.sum(result.order == 0)
         counts = confusion(result.scores, Y)
-        return (
-            f"Pairs in the right order: {right} of {result.order.size}. Ties: {tied}. The area "
-            f"under the curve is {auc(result.scores, Y):g}. The threshold 0 misclassifies "
-            f"{counts.fn + counts.fp:.0f} of the {len(Y)} objects."
+        return tr(
+            "Pairs in the right order: {right} of {pairs}. Ties: {tied}. The area under the curve "
+            "is {area:g}. The threshold 0 misclassifies {errors:.0f} of the {total} objects.",
+            right=right,
+            pairs=result.order.size,
+            tied=tied,
+            area=auc(result.scores, Y),
+            errors=counts.fn + counts.fp,
+            total=len(Y),
         )

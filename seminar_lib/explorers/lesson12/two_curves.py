@@ -10,6 +10,7 @@ from matplotlib.patches import Rectangle
 from sklearn.model_selection import cross_val_predict
 
 from seminar_lib.data.real import digits, nines
+from seminar_lib.language import tr, tr_as
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.metrics import Confusion, confusion
 from seminar_lib.models import LogisticRegression
@@ -49,7 +50,9 @@ def some_digits() -> Still:
             ax.axhline(3.5, color=RED, lw=0.8)
             ax.axvline(3.5, color=RED, lw=0.8)
 
-    alt = "Twenty handwritten digits of 8 by 8 pixels, each cut into quarters. The nines are blue."
+    alt = tr(
+        "Twenty handwritten digits of 8 by 8 pixels, each cut into quarters. The nines are blue."
+    )
     return still(draw, alt, height=170)
 
 
@@ -102,8 +105,12 @@ class TwoCurves(Explorer[Trace]):
         spacing = {"left": 0.045, "wspace": 0.3}
         left, roc, pr = figure.subplots(1, 3, width_ratios=[10, 7, 7], gridspec_kw=spacing)
         self._draw_scores(left)
-        roc.set(title="ROC curve", xlabel="false positive rate", ylabel="recall")
-        pr.set(title="Precision-recall curve", xlabel="recall", ylabel="precision")
+        roc.set(title=tr("ROC curve"), xlabel=tr("false positive rate"), ylabel=tr("recall"))
+        pr.set(
+            title=tr("Precision-recall curve"),
+            xlabel=tr("recall"),
+            ylabel=tr_as("of a classifier", "precision"),
+        )
         for ax in roc, pr:
             ax.set(xlim=UNIT, ylim=UNIT)
             ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
@@ -115,16 +122,18 @@ class TwoCurves(Explorer[Trace]):
         dot = {"marker": "o", "markevery": [-1], "mfc": INK, "mec": INK, "ms": 7}
         self.roc, self.pr = (curve(ax, color=GREEN, lw=2.2, **dot) for ax in (roc, pr))
         entries = {
-            "all thresholds from the highest down to τ": self.roc,
-            "without copies": self.original,
-            "random scores": self.chance,
+            tr("all thresholds from the highest down to τ"): self.roc,
+            tr("without copies"): self.original,
+            tr("random scores"): self.chance,
         }
         legend(figure, entries)
 
     def _draw_scores(self, ax: Axes) -> None:
-        ax.set(xlim=(LOW, HIGH), ylim=(-TOP, TOP), xticks=range(-8, 5, 4), xlabel="score $a$")
-        ax.set_title("Scores, as shares of each class")
-        ax.set_yticks([TOP / 2, -TOP / 2], ["nines", "other digits"], rotation=90, va="center")
+        ax.set(xlim=(LOW, HIGH), ylim=(-TOP, TOP), xticks=range(-8, 5, 4), xlabel=tr("score $a$"))
+        ax.set_title(tr("Scores, as shares of each class"))
+        ax.set_yticks(
+            [TOP / 2, -TOP / 2], [tr("nines"), tr("other digits")], rotation=90, va="center"
+        )
         ax.tick_params(axis="y", length=0, labelsize=11, labelcolor=INK)
         edges = steps(LOW, HIGH, 0.5)
         for k, colour in (+1, BLUE), (-1, RED):
@@ -157,14 +166,22 @@ class TwoCurves(Explorer[Trace]):
 
     def readout(self, result: Trace) -> str:
         now = result.now
-        setting = (
-            f"Nines are {(now.tp + now.fn) / sum(now):.1%} of the digits. At the threshold "
-            f"{signed(result.threshold, '.1f')}, the error rate is {now.error_rate:.1%}."
+        setting = tr(
+            "Nines are {share:.1%} of the digits. At the threshold {threshold}, the error rate is "
+            "{errors:.1%}.",
+            share=(now.tp + now.fn) / sum(now),
+            threshold=signed(result.threshold, ".1f"),
+            errors=now.error_rate,
         )
         if now.tp + now.fp == 0:
-            return f"{setting} There is no alarm, so the recall is 0 and precision is undefined."
-        return (
-            f"{setting} The recall is {now.recall:.2f}, the false positive rate is "
-            f"{now.false_positive_rate:.2f}, the precision is {now.precision:.3f}, and F₁ is "
-            f"{now.f1:.2f}."
-        )
+            measures = tr("There is no alarm, so the recall is 0 and precision is undefined.")
+        else:
+            measures = tr(
+                "The recall is {recall:.2f}, the false positive rate is {fpr:.2f}, the precision "
+                "is {precision:.3f}, and F₁ is {f1:.2f}.",
+                recall=now.recall,
+                fpr=now.false_positive_rate,
+                precision=now.precision,
+                f1=now.f1,
+            )
+        return f"{setting} {measures}"

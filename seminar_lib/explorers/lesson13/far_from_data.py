@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from seminar_lib.data.ripley import ripley_mixture
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import RBF, with_constant
 from seminar_lib.maths.evidence import Posterior, best_ridge, sequential_steps
@@ -115,19 +116,21 @@ class FarFromData(Explorer[Journey]):
         grid = figure.add_gridspec(1, 2, width_ratios=[2, 1], left=0.055, right=0.98, bottom=0.22)
         plane, side = figure.add_subplot(grid[0]), figure.add_subplot(grid[1])
         PLANE.frame(plane)
-        plane.set(title="The data, and the averaged probability", yticks=[-1, 0, 1])
+        plane.set(title=tr("The data, and the averaged probability"), yticks=[-1, 0, 1])
         self.shading = Shading(plane, PLANE)
         points = Points(plane, ms=4, mew=0, alpha=0.8)
         points.show(X, Y)
         self.path = curve(plane, color=PURPLE, lw=2.6, zorder=5)
         self.ring = Handle(plane, lambda *point: {"point": point}, mew=2.5)
-        side.set(title="The score along the path", xlim=(0, 3.5), ylim=(-13, 13))
-        side.set(xlabel="distance along the path", ylabel="score $a$", yticks=[-10, -5, 0, 5, 10])
+        side.set(title=tr("The score along the path"), xlim=(0, 3.5), ylim=(-13, 13))
+        side.set(
+            xlabel=tr("distance along the path"), ylabel=tr("score $a$"), yticks=[-10, -5, 0, 5, 10]
+        )
         side.axhline(0, color=GREY, lw=0.8)
         self.band = Polygon([(0, 0)], facecolor=GREEN, alpha=0.3, lw=0, animated=True)
         side.add_artist(self.band)
         self.mean = curve(side, color=PURPLE, lw=2.6)
-        scores = {"the mean score μ": self.mean, "μ ± 2s": self.band}
+        scores = {tr("the mean score μ"): self.mean, "μ ± 2s": self.band}
         legend(figure, points.key() | Shading.key() | scores)
 
     def update(self, result: Journey) -> None:
@@ -143,8 +146,12 @@ class FarFromData(Explorer[Journey]):
     def readout(self, result: Journey) -> str:
         mean, deviation = result.mean[-1], result.deviation[-1]
         nearest = np.linalg.norm(X - result.point, axis=1).min()
-        return (
-            f"The ring is {nearest:.1f} from the nearest training object. There, the score has "
-            f"the mean μ = {signed(mean)} and the standard deviation s = {deviation:.2f}. The "
-            f"averaged probability of class +1 is {averaged_sigmoid(mean, deviation):.2f}."
+        return tr(
+            "The ring is {nearest:.1f} from the nearest training object. There, the score has "
+            "the mean μ = {mean} and the standard deviation s = {deviation:.2f}. The "
+            "averaged probability of class +1 is {p:.2f}.",
+            nearest=nearest,
+            mean=signed(mean),
+            deviation=deviation,
+            p=averaged_sigmoid(mean, deviation),
         )

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from seminar_lib.data.known_odds import gentle_slope
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.evidence import Posterior, laplace_approximation
@@ -100,19 +101,25 @@ class ManyLines(Explorer[Opinions]):
 
     def draw(self, figure: Figure) -> None:
         plane, side = _panels(figure)
-        plane.set_title(f"{N_LINES} boundaries drawn from the posterior")
+        plane.set_title(tr("{n} boundaries drawn from the posterior", n=N_LINES))
         self.lines = curve(plane, color=GREY, lw=0.8, alpha=0.55)
         self.best = StraightLine(plane, lw=2.6)
         self.points = Points(plane)
         self.ring = Handle(plane, lambda *point: {"point": point}, mew=2.5)
-        side.set(title=f"Predictions of {len(NOISE):,} draws", xlim=(-0.02, 1.02), ylim=(0, 1.02))
-        side.set(xlabel="$p(+1 \\mid x, w)$ at the ring", ylabel="share of the draws")
+        side.set(
+            title=tr("Predictions of {n:,} draws", n=len(NOISE)), xlim=(-0.02, 1.02), ylim=(0, 1.02)
+        )
+        side.set(xlabel=tr("$p(+1 \\mid x, w)$ at the ring"), ylabel=tr("share of the draws"))
         side.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         side.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
         self.bars = Polygon([(0, 0)], facecolor="#C8C8C8", edgecolor=GREY, animated=True)
         side.add_artist(self.bars)
         self.plug_in, self.mean = curve(side, lw=2.6), curve(side, color=GREEN, lw=2.6, ls="--")
-        fits = {"the best fit": self.plug_in, "draws": self.lines, "their mean": self.mean}
+        fits = {
+            tr("the best fit"): self.plug_in,
+            tr("draws"): self.lines,
+            tr("their mean"): self.mean,
+        }
         legend(figure, self.points.key() | fits)
 
     def update(self, result: Opinions) -> None:
@@ -128,10 +135,13 @@ class ManyLines(Explorer[Opinions]):
 
     def readout(self, result: Opinions) -> str:
         low, high = np.quantile(result.probabilities, [0.05, 0.95])
-        return (
-            f"At the ring, the best fit gives class +1 the probability {result.plug_in:.2f}. Nine "
-            f"draws in ten give it between {low:.2f} and {high:.2f}. The mean of all the draws is "
-            f"{result.probabilities.mean():.2f}."
+        return tr(
+            "At the ring, the best fit gives class +1 the probability {p:.2f}. Nine draws in ten "
+            "give it between {low:.2f} and {high:.2f}. The mean of all the draws is {mean:.2f}.",
+            p=result.plug_in,
+            low=low,
+            high=high,
+            mean=result.probabilities.mean(),
         )
 
 
@@ -186,20 +196,24 @@ class FanOut(Explorer[Walk]):
 
     def draw(self, figure: Figure) -> None:
         plane, side = _panels(figure)
-        plane.set_title("Contours of $p(+1 \\mid x)$ at 0.1, 0.3, 0.5, 0.7 and 0.9")
+        plane.set_title(tr("Contours of $p(+1 \\mid x)$ at 0.1, 0.3, 0.5, 0.7 and 0.9"))
         self.shading = Shading(plane, PLANE)
         self.contours = Contour(plane, PLANE, color=GREY, lw=1, zorder=2)
         self.points = Points(plane)
         self.ray = curve(plane, color=PURPLE, lw=2.6, zorder=5)
         self.ring = Handle(plane, lambda x, y: {"angle": np.degrees(np.arctan2(y, x))}, mew=2.5)
-        side.set(title="Probability along the ray", xlim=(0, DISTANCES[-1]), ylim=(-0.03, 1.03))
-        side.set(xlabel="distance from the origin", ylabel="$p(+1 \\mid x)$")
+        side.set(title=tr("Probability along the ray"), xlim=(0, DISTANCES[-1]), ylim=(-0.03, 1.03))
+        side.set(xlabel=tr("distance from the origin"), ylabel="$p(+1 \\mid x)$")
         side.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
         self.limit = curve(side, color=GREEN, lw=1.4, ls=":")
         self.plug_in = curve(side, color=INK, lw=2.6)
         self.averaged = curve(side, color=GREEN, lw=2.6, ls="--")
-        curves = {"the best fit": self.plug_in, "averaged": self.averaged, "its limit": self.limit}
-        legend(figure, self.points.key() | {"the ray": self.ray} | curves)
+        curves = {
+            tr("the best fit"): self.plug_in,
+            tr("averaged"): self.averaged,
+            tr("its limit"): self.limit,
+        }
+        legend(figure, self.points.key() | {tr("the ray"): self.ray} | curves)
 
     def update(self, result: Walk) -> None:
         self.shading.show(result.log_odds)
@@ -215,14 +229,18 @@ class FanOut(Explorer[Walk]):
         self.limit.set_visible(result.averaged is not None)
 
     def readout(self, result: Walk) -> str:
-        best = (
-            f"At the distance {DISTANCES[-1]:g}, the best fit gives class +1 the probability "
-            f"{result.plug_in[-1]:.3f}."
+        best = tr(
+            "At the distance {distance:g}, the best fit gives class +1 the probability {p:.3f}.",
+            distance=DISTANCES[-1],
+            p=result.plug_in[-1],
         )
         if result.averaged is None:
-            return f"{best} Its contours are parallel lines."
-        return (
-            f"{best} The average is {result.averaged[-1]:.3f} there, and its limit is "
-            f"{result.limit:.3f}. The slope of the score along this ray, divided by its standard "
-            f"deviation, is z = {signed(result.z)}."
+            return best + " " + tr("Its contours are parallel lines.")
+        averaged = tr(
+            "The average is {p:.3f} there, and its limit is {limit:.3f}. The slope of the score "
+            "along this ray, divided by its standard deviation, is z = {z}.",
+            p=result.averaged[-1],
+            limit=result.limit,
+            z=signed(result.z),
         )
+        return f"{best} {averaged}"

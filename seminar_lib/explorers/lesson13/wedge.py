@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from seminar_lib.data.separable import ten_points
+from seminar_lib.language import tr, tr_as
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.evidence import laplace_approximation
@@ -95,13 +96,15 @@ class BellOnAWedge(Explorer[Posteriors]):
     def draw(self, figure: Figure) -> None:
         grid = figure.add_gridspec(1, 2, width_ratios=[2, 3], left=0.06, bottom=0.23, wspace=0.18)
         weights, objects = figure.add_subplot(grid[0]), figure.add_subplot(grid[1])
-        PLANE.frame(weights, "slope $w_1 \\sqrt{\\lambda}$", "intercept $w_0 \\sqrt{\\lambda}$")
-        weights.set(title="The posterior of the weights", xticks=[0, 2, 4], yticks=[-2, 0, 2])
+        PLANE.frame(
+            weights, tr("slope $w_1 \\sqrt{\\lambda}$"), tr("intercept $w_0 \\sqrt{\\lambda}$")
+        )
+        weights.set(title=tr("The posterior of the weights"), xticks=[0, 2, 4], yticks=[-2, 0, 2])
         self.density = Shading(weights, PLANE, LEVELS, TINTS)
         curve(weights, color=GREY, lw=0.8).set_data([0, 0], PLANE.ylim)
         self.ellipses = curve(weights, color=GREEN, lw=2)
         self.mode = curve(weights, marker="o", ms=6, ls="")
-        objects.set(title="The probability of class +1", xlim=(-4, 4), ylim=(-0.12, 1.12))
+        objects.set(title=tr("The probability of class +1"), xlim=(-4, 4), ylim=(-0.12, 1.12))
         objects.set(xlabel="$x$", ylabel="$p(+1 \\mid x)$")
         objects.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
         self.query = curve(objects, color=PALE, lw=2)
@@ -111,8 +114,11 @@ class BellOnAWedge(Explorer[Posteriors]):
         points = Points(objects, ms=9)
         points.show(np.column_stack([X, np.where(Y > 0, 1.06, -0.06)]), Y)
         self.ring = Handle(objects, lambda x, _: {"x": x})
-        kinds = {"exact": Patch(color=TINTS[2]), "Laplace approximation": self.laplace}
-        legend(figure, points.key() | kinds | {"the best fit": self.plug_in})
+        kinds = {
+            tr_as("posterior", "exact"): Patch(color=TINTS[2]),
+            tr("Laplace approximation"): self.laplace,
+        }
+        legend(figure, points.key() | kinds | {tr("the best fit"): self.plug_in})
 
     def update(self, result: Posteriors) -> None:
         self.density.show(result.masses / result.masses.max())
@@ -127,9 +133,12 @@ class BellOnAWedge(Explorer[Posteriors]):
 
     def readout(self, result: Posteriors) -> str:
         at = result.at
-        return (
-            f"At x = {signed(QUERIES[at], '.1f')}, the best fit gives class +1 the probability "
-            f"{result.plug_in[at]:.2f}. The average over the exact posterior is "
-            f"{result.exact[at]:.2f}. The average over the Laplace approximation is "
-            f"{result.laplace[at]:.2f}."
+        return tr(
+            "At x = {x}, the best fit gives class +1 the probability {plug_in:.2f}. The average "
+            "over the exact posterior is {exact:.2f}. The average over the Laplace approximation "
+            "is {laplace:.2f}.",
+            x=signed(QUERIES[at], ".1f"),
+            plug_in=result.plug_in[at],
+            exact=result.exact[at],
+            laplace=result.laplace[at],
         )

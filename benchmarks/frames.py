@@ -24,6 +24,7 @@ from matplotlib_inline.backend_inline import configure_inline_support
 from seminar_lib.explorers import every_explorer
 from seminar_lib.explorers.engine import Explorer, Position, Slider
 from seminar_lib.explorers.engine.style import DPI, HEIGHT, WIDTH, course_style
+from seminar_lib.language import ENGLISH, languages, set_language
 
 MOVES = 40
 Move = Callable[[str, Any], None]
@@ -83,7 +84,8 @@ def through_interact(explorer: Explorer[Any], density: float) -> Move:
 def serve(side: Callable[[Explorer[Any], float], Move], pipe: Connection) -> None:
     """Time one side's moves. It has a process to itself, so it warms no cache for the other."""
     while job := pipe.recv():
-        kind, density = job
+        kind, density, language = job
+        set_language(language)
         move = side(kind(), density)
         pipe.send(None)
         for _ in range(MOVES):
@@ -106,6 +108,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="explorers' classes; default all")
     parser.add_argument("--density", type=float, default=1, help="2 for a high-density screen")
+    parser.add_argument("--language", choices=languages(), default=ENGLISH)
     arguments = parser.parse_args()
     context, pipes = get_context("spawn"), []
     for side in ours, through_interact:
@@ -117,7 +120,7 @@ def main() -> None:
     print("|---|---|---|---|---|")
     for kind in every_explorer():
         if kind.__name__ in arguments.names or not arguments.names:
-            ask(pipes, (kind, arguments.density))
+            ask(pipes, (kind, arguments.density, arguments.language))
             times = np.array([ask(pipes, move) for move in walk(kind())])
             mine, peer = np.median(times, axis=0)
             row = f"{mine:.0f} | {peer:.0f} | {mine / peer:.2f} | {times[:, 0].max():.0f}"

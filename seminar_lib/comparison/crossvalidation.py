@@ -16,14 +16,17 @@ from seminar_lib.comparison.dataset import AnalysisError, Dataset, Progress
 from seminar_lib.comparison.methods import KERNEL_ROWS, LAB_METHODS, METHODS, Method, Setting
 from seminar_lib.comparison.preprocessing import Fold, Preprocessor, prepare_fold
 from seminar_lib.comparison.protocol import stratified_folds, subsample
+from seminar_lib.language import tr, tr_later, tr_n
 from seminar_lib.maths.arrays import Array, Indices, row_blocks
 from seminar_lib.maths.separation import SeparationWarning
 
 REMARKS: dict[type[Warning], str] = {
-    SeparationWarning: "Separated: the likelihood has no maximum",
-    models.SingularCovarianceWarning: "Singular covariance: the probabilities may be extreme",
-    models.ZeroModelWarning: "The evidence kept no direction, so every probability is ½",
-    ConvergenceWarning: "Did not converge",
+    SeparationWarning: tr_later("Separated: the likelihood has no maximum"),
+    models.SingularCovarianceWarning: tr_later(
+        "Singular covariance: the probabilities may be extreme"
+    ),
+    models.ZeroModelWarning: tr_later("The evidence kept no direction, so every probability is ½"),
+    ConvergenceWarning: tr_later("Did not converge"),
 }
 
 
@@ -102,7 +105,8 @@ def compare(
         fold, running = prepare_fold(data.X, data.labels, (train, test)), result.finished
         for number, (name, held_out) in enumerate(running.items()):
             done = (k + number / len(running)) / result.n_folds
-            progress(done, f"Fold {k + 1} of {result.n_folds}: {name}")
+            step = tr("Fold {k} of {n}: {method}", k=k + 1, n=result.n_folds, method=tr(name))
+            progress(done, step)
             try:
                 held_out.add(test, *run_method(held_out.method, fold))
             except AnalysisError as error:
@@ -118,7 +122,13 @@ def run_method(method: Method, fold: Fold) -> tuple[FoldResult, list[str]]:
     if method.kernel:
         if len(rows := subsample(fold.labels, KERNEL_ROWS)) < len(fold.labels):
             fold = fold._replace(train=fold.train[rows], labels=fold.labels[rows])
-            remarks.append(f"Trained on a subsample of {len(rows):,} rows")
+            remarks.append(
+                tr_n(
+                    "Trained on a subsample of {n:,} row",
+                    "Trained on a subsample of {n:,} rows",
+                    len(rows),
+                )
+            )
         # An RBF of this width falls to 1/e at the typical distance of a row from the mean.
         setting = setting._replace(width=np.sqrt(fold.train.var(axis=0).sum() / 2) or 1.0)
     if method.isotropic and fold.train.shape[1] > len(fold.train):
@@ -127,10 +137,11 @@ def run_method(method: Method, fold: Fold) -> tuple[FoldResult, list[str]]:
     try:
         outcome = fit_and_predict(method.make(setting), fold)
     except Exception as error:
-        raise AnalysisError(f"Failed. {type(error).__name__}: {error}") from error
+        cause = f"{type(error).__name__}: {error}"
+        raise AnalysisError(tr("Failed. {cause}", cause=cause)) from error
     if np.isnan(outcome.scores).any():
-        raise AnalysisError("Failed. A row is too far from the training rows to be scored.")
-    remarks += [REMARKS.get(type(each), str(each).rstrip(".")) for each in outcome.warnings]
+        raise AnalysisError(tr("Failed. A row is too far from the training rows to be scored."))
+    remarks += [tr(REMARKS.get(type(each), str(each).rstrip("."))) for each in outcome.warnings]
     return outcome, list(dict.fromkeys(remarks))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Indices
 from seminar_lib.maths.validation import encode_labels
 
@@ -44,6 +45,8 @@ class Dataset:
     def without_singletons(self) -> Self:
         """The rows that can be cross-validated: a class of one cannot be learnt and tested."""
         if np.count_nonzero(self.counts > 1) < 2:
-            raise AnalysisError("Cross-validation needs two classes with at least two rows each.")
+            raise AnalysisError(
+                tr("Cross-validation needs two classes with at least two rows each.")
+            )
         rows = np.flatnonzero(self.counts[self.labels] > 1)
         return self if len(rows) == len(self.labels) else self.take(rows)

@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 from seminar_lib import models
 from seminar_lib.comparison.generative import MixedNaiveBayes, RegularisedQDA
 from seminar_lib.comparison.protocol import Protocol
+from seminar_lib.language import tr, tr_later
 from seminar_lib.maths.arrays import Array, Indices
 from seminar_lib.maths.bases import RBF
 from seminar_lib.maths.priors import Gaussian, Laplace
@@ -60,43 +61,68 @@ class Method:
         """Why the lab does not run the method on this design (ℓ, N), if it does not."""
         n_rows, n_columns = design.shape
         if self.binary and n_classes > 2:
-            return f"Does not apply: it is for two classes, and there are {n_classes}."
+            return tr("Does not apply: it is for two classes, and there are {n}.", n=n_classes)
         if self.softmax and n_classes > MAX_SOFTMAX_CLASSES:
-            return f"Not run: {n_classes} classes, and its limit here is {MAX_SOFTMAX_CLASSES}."
+            limit = MAX_SOFTMAX_CLASSES
+            return tr(
+                "Not run: {n} classes, and its limit here is {limit}.", n=n_classes, limit=limit
+            )
         n_weights = min(n_rows, n_columns) if self.isotropic else n_columns
         if self.softmax and n_classes > 2:
             n_weights *= n_classes
         few = self.sparse and n_rows <= MAX_SPARSE_ROWS
-        if n_weights > (limit := MAX_SPARSE_WEIGHTS if few else self.max_weights):
-            return f"Not run: {n_weights:,} weights, and its limit here is {limit:,}."
+        if n_weights > (most := MAX_SPARSE_WEIGHTS if few else self.max_weights):
+            return tr(
+                "Not run: {n:,} weights, and its limit here is {most:,}.", n=n_weights, most=most
+            )
         return None
 
 
-discriminant, generative = partial(Method, "discriminant"), partial(Method, "generative")
-discriminative, with_prior = partial(Method, "discriminative"), partial(Method, "with a prior")
-with_kernel = partial(Method, "with a kernel", kernel=True, max_weights=inf)
+discriminant = partial(Method, tr_later("discriminant"))
+generative = partial(Method, tr_later("generative"))
+discriminative = partial(Method, tr_later("discriminative"))
+with_prior = partial(Method, tr_later("with a prior"))
+with_kernel = partial(Method, tr_later("with a kernel"), kernel=True, max_weights=inf)
 logistic, ridge = models.LogisticRegression, models.EvidenceRidge
 
 # The keys of those in Table 1 are stored in the results file.
 METHODS = {
-    "Majority": Method("baseline", "Majority class", lambda _: DummyClassifier(), max_weights=inf),
-    "Perceptron": discriminant("Perceptron", lambda _: models.Perceptron(20), max_weights=inf),
-    "LS": discriminant("Least squares", lambda _: models.LeastSquaresClassifier()),
+    "Majority": Method(
+        tr_later("baseline"),
+        tr_later("Majority class"),
+        lambda _: DummyClassifier(),
+        max_weights=inf,
+    ),
+    "Perceptron": discriminant(
+        tr_later("Perceptron"), lambda _: models.Perceptron(20), max_weights=inf
+    ),
+    "LS": discriminant(tr_later("Least squares"), lambda _: models.LeastSquaresClassifier()),
     "LDA": generative("LDA", lambda _: models.LinearDiscriminant()),
     "QDA": generative("QDA", lambda _: RegularisedQDA()),
-    "NB": generative("Naive Bayes", lambda s: MixedNaiveBayes(s.groups), max_weights=inf),
-    "Logistic": discriminative("Logistic, no prior", lambda _: logistic(), softmax=True),
-    "Probit": discriminative("Probit, no prior", lambda _: models.ProbitRegression(), binary=True),
-    "LogReg": with_prior(
-        "Gaussian prior", lambda s: logistic(s.prior, s.basis), softmax=True, isotropic=True
+    "NB": generative(tr_later("Naive Bayes"), lambda s: MixedNaiveBayes(s.groups), max_weights=inf),
+    "Logistic": discriminative(tr_later("Logistic, no prior"), lambda _: logistic(), softmax=True),
+    "Probit": discriminative(
+        tr_later("Probit, no prior"), lambda _: models.ProbitRegression(), binary=True
     ),
-    "Lasso": with_prior("Laplace prior", lambda _: logistic(Laplace(1)), softmax=True, sparse=True),
+    "LogReg": with_prior(
+        tr_later("Gaussian prior"),
+        lambda s: logistic(s.prior, s.basis),
+        softmax=True,
+        isotropic=True,
+    ),
+    "Lasso": with_prior(
+        tr_later("Laplace prior"), lambda _: logistic(Laplace(1)), softmax=True, sparse=True
+    ),
     "EvidenceRidge": with_prior(
-        "Evidence prior", lambda s: ridge(basis=s.basis), binary=True, isotropic=True
+        tr_later("Evidence prior"), lambda s: ridge(basis=s.basis), binary=True, isotropic=True
     ),
     "IREVM": with_prior("IREVM", lambda s: models.IREVM(basis=s.basis, floor=s.floor), binary=True),
-    "SVM": with_kernel("SVM, RBF kernel", lambda s: SVC(C=s.C, gamma=1 / (2 * s.width**2))),
-    "RVM": with_kernel("RVM, RBF basis", lambda s: models.RVM(basis=s.basis), binary=True),
+    "SVM": with_kernel(
+        tr_later("SVM, RBF kernel"), lambda s: SVC(C=s.C, gamma=1 / (2 * s.width**2))
+    ),
+    "RVM": with_kernel(
+        tr_later("RVM, RBF basis"), lambda s: models.RVM(basis=s.basis), binary=True
+    ),
     "VRVM": with_kernel("VRVM", lambda s: models.VariationalRVM(basis=s.basis)),
     "FloorRidge": with_prior("FloorRidge", lambda s: ridge(basis=s.basis, precision=s.floor)),
     "EvidenceOptimum": with_prior(

@@ -12,6 +12,7 @@ from seminar_lib.comparison.dataset import Dataset
 from seminar_lib.comparison.methods import Method
 from seminar_lib.comparison.preprocessing import Fold, Preprocessor, is_categorical
 from seminar_lib.comparison.protocol import subsample
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 
 PLANE_ROWS, PLANE_KERNEL_ROWS = 2000, 200  # few enough to refit as a menu changes
@@ -38,7 +39,7 @@ def axis_of(column: pd.Series) -> Axis:
         places = np.where(np.isin(codes, shown), np.searchsorted(shown, codes) + 0.5, np.nan)
         strips = shown[np.arange(GRID) * len(shown) // GRID]
         grid = pd.Series(pd.Categorical.from_codes(strips, dtype=column.dtype))
-        names = tuple("(missing)" if k < 0 else str(column.cat.categories[k]) for k in shown)
+        names = tuple(tr("(missing)") if k < 0 else str(column.cat.categories[k]) for k in shown)
         return Axis(places / len(shown), grid, 1 / len(shown), categories=names)
     values = np.unique(column.dropna())
     room = np.diff(values).min() / 2 if len(values) <= AXIS_CATEGORIES else 0

@@ -13,6 +13,7 @@ from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder, StandardScaler
 
 from seminar_lib.comparison.dataset import AnalysisError
 from seminar_lib.comparison.protocol import Split
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array, Indices
 
 MAX_CATEGORIES = 20
@@ -42,8 +43,13 @@ class Preprocessor:
         levels = X.loc[:, categorical].nunique(dropna=False).clip(upper=MAX_CATEGORIES)
         if len(X) * (width := int((~categorical).sum() + (levels - 1).sum())) > MAX_CELLS:
             raise AnalysisError(
-                f"With its categories encoded, {len(X):,} rows of {width:,} numbers are too many: "
-                f"the limit is {MAX_CELLS:,} numbers. Leave some columns out with drop=[...]."
+                tr(
+                    "With its categories encoded, {rows:,} rows of {width:,} numbers are too many: "
+                    "the limit is {limit:,} numbers. Leave some columns out with drop=[...].",
+                    rows=len(X),
+                    width=width,
+                    limit=MAX_CELLS,
+                )
             )
         # MaxAbsScaler changes no result, but keeps the squares of huge values finite.
         imputer = SimpleImputer(strategy=average, keep_empty_features=True)
@@ -61,7 +67,9 @@ class Preprocessor:
         design = self._steps.fit_transform(X)
         self._varies = np.ptp(design, axis=0) > 0
         if not self._varies.any():
-            raise AnalysisError("No feature varies among the training rows: nothing can be learnt.")
+            raise AnalysisError(
+                tr("No feature varies among the training rows: nothing can be learnt.")
+            )
         self.design: Array = design[:, self._varies]
         names = [name.partition("__")[2] for name in self._steps.get_feature_names_out()]
         self.sources = X.columns.get_indexer(names)[self._varies]

@@ -8,6 +8,7 @@ import pandas as pd
 from seminar_lib.comparison.dataset import AnalysisError, Dataset, Progress
 from seminar_lib.comparison.methods import MAX_SOFTMAX_CLASSES, MAX_WEIGHTS
 from seminar_lib.comparison.preprocessing import Preprocessor, category_codes, is_categorical
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array, Mask
 from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.objectives import rival_classes
@@ -52,18 +53,25 @@ def diagnose_separation(data: Dataset, progress: Progress = lambda *_: None) -> 
     unknowns = (len(data.classes) - 1) * n_weights
     if unknowns > MAX_WEIGHTS or len(data.classes) > MAX_SOFTMAX_CLASSES:
         raise AnalysisError(
-            f"Separation was not decided: there are {len(data.classes)} classes and {unknowns:,} "
-            f"weights, and the limits here are {MAX_SOFTMAX_CLASSES} and {MAX_WEIGHTS:,}."
+            tr(
+                "Separation was not decided: there are {classes} classes and {weights:,} weights, "
+                "and the limits here are {most_classes} and {most_weights:,}.",
+                classes=len(data.classes),
+                weights=unknowns,
+                most_classes=MAX_SOFTMAX_CLASSES,
+                most_weights=MAX_WEIGHTS,
+            )
         )
-    progress(0, f"Solving a linear programme for {unknowns:,} weights")
+    progress(0, tr("Solving a linear programme for {n:,} weights", n=unknowns))
     found = detect_separation(design, data.labels)
     unexplained, causes = _ruled_out(found, data), []
     for number, name in enumerate(features := names.unique() if unexplained.any() else []):
-        progress(0.5 + 0.4 * number / len(features), f"Feature {number + 1} of {len(features)}")
+        step = tr("Feature {k} of {n}", k=number + 1, n=len(features))
+        progress(0.5 + 0.4 * number / len(features), step)
         ruled_out, cause = _alone(data.X[name], design[:, names == name], data)
         unexplained &= ~ruled_out
         causes += [cause] if ruled_out.any() else []
-    progress(0.9, "Looking for features that separate together")
+    progress(0.9, tr("Looking for features that separate together"))
     together = names[list(found.features)].unique() if unexplained.any() else ()
     if found.kind == "complete" and len(together):  # beside that, a rare value is a detail
         causes = [cause for cause in causes if cause.may_leak]

@@ -7,6 +7,8 @@ from difflib import get_close_matches
 
 import pandas as pd
 
+from seminar_lib.language import tr
+
 from .cells import is_number
 from .columns import Columns, split
 
@@ -33,7 +35,9 @@ def merge_spellings(text: pd.Series, columns: Columns) -> pd.Series:
     only_case = len(spellings) == 1 and len(text) == len(columns.cells)
     if not usual or text.name in columns.keep or (only_case and STRAY * counts.iloc[1] > len(text)):
         return text
-    words = "Column {column}, {rows}: {cells} merged with {usual}. To keep them apart, pass {keep}."
+    words = tr(
+        "Column {column}, {rows}: {cells} merged with {usual}. To keep them apart, pass {keep}."
+    )
     columns.reading.warn(words, text[text.isin(list(usual))], usual=sorted(set(usual.values())))
     return text.map(lambda word: usual.get(word, word)).astype(object)
 
@@ -41,12 +45,14 @@ def merge_spellings(text: pd.Series, columns: Columns) -> pd.Series:
 def report_slips(text: pd.Series, columns: Columns) -> None:
     """Warn of numbers among the categories, and of a rare one that resembles a common one."""
     if text.name not in columns.categorical and len(numbers := split(text, is_number)[0]):
-        words = "Column {column} is read as text, though it has numbers in {rows} ({cells})."
+        words = tr("Column {column} is read as text, though it has numbers in {rows} ({cells}).")
         columns.reading.warn(words, numbers)
     counts = text.value_counts()
     for word, count in counts[counts <= 2].items():
         common = counts.index[counts >= STRAY * count]
         alike = [other for other in common if abs(len(other) - len(word)) <= 1 and word.isalpha()]
         for match in get_close_matches(word, alike, n=1, cutoff=0.75):
-            words = "Column {column}, {rows}: {cell} is used as it is. Is it a slip for {match}?"
+            words = tr(
+                "Column {column}, {rows}: {cell} is used as it is. Is it a slip for {match}?"
+            )
             columns.reading.warn(words, text[text == word], match=match)

@@ -10,9 +10,11 @@ from typing import Any
 import chardet
 import pandas as pd
 
+from seminar_lib.language import tr, tr_later
+
 from .cells import as_grid, is_number, tidy
 from .limits import MAX_BYTES, MAX_COLUMNS, check_shape
-from .messages import TableError
+from .messages import TableError, sentences
 from .reading import Reading
 
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -35,7 +37,9 @@ QUOTED = re.compile(r"(?<![^,\s])'((?:[^'\\]|\\.)*)'")
 DECLARATION = re.compile(r'"?sep=([,;\t |:])"?[,;\t ]*$', re.IGNORECASE)
 FOREIGN_WORD = re.compile(r"[A-Za-z]{0,20}+[^\0-\x7f]\w*")
 UNSPLIT = re.compile(r"[;,|]|\d \d")
-NOT_A_TABLE = "This is not a CSV, TSV or xlsx table. If it holds one, save it as one of those."
+NOT_A_TABLE = tr_later(
+    "This is not a CSV, TSV or xlsx table. If it holds one, save it as one of those."
+)
 
 
 def read_delimited(data: bytes, reading: Reading) -> pd.DataFrame:
@@ -68,7 +72,7 @@ def _from_arff(lines: list[str]) -> list[str]:
     rows = ["" if line.lstrip()[:1] in "%@#" else line for line in lines]
     start = next((n for n, row in enumerate(rows) if row), 0)
     if not start or rows[start].lstrip().startswith("{"):
-        raise TableError("This ARFF file is sparse, or has no data. In Weka, save it as CSV.")
+        raise TableError(tr("This ARFF file is sparse, or has no data. In Weka, save it as CSV."))
     rows[start - 1] = ",".join(names)
     return [QUOTED.sub(lambda m: '"' + m[1].replace('"', '""') + '"', row) for row in rows]
 
@@ -83,15 +87,20 @@ def _is_from_r(header: list[str], rest: list[list[str]]) -> bool:
 def _decode(data: bytes, reading: Reading) -> str:
     encoding = reading.encoding or detect(data.rstrip(END_MARK.encode()))["encoding"]
     if encoding is None:
-        raise TableError(NOT_A_TABLE)
+        raise TableError(tr(NOT_A_TABLE))
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except (LookupError, UnicodeError) as error:
-        words = "The file cannot be read as {name} ({cause})."
-        words += " To have the encoding found, pass {encoding}." if reading.encoding else ""
-        raise reading.error(words, name=encoding, cause=error, encoding=None) from None
+        words = tr("The file cannot be read as {name} (unknown encoding).")
+        if isinstance(error, UnicodeError):
+            words = tr("The file cannot be read as {name} (at byte {place}).")
+        fix = tr("To have the encoding found, pass {encoding}.") if reading.encoding else ""
+        fields = {"name": encoding, "place": getattr(error, "start", 0), "encoding": None}
+        raise reading.error(sentences(words, fix), **fields) from None
     if encoding in LEGACY and not reading.encoding and (word := FOREIGN_WORD.search(text)):
-        words = "The text is read as {name}, which gives {word}. If that is wrong, try {encoding}."
+        words = tr(
+            "The text is read as {name}, which gives {word}. If that is wrong, try {encoding}."
+        )
         reading.note(words, name=encoding, word=word[0], encoding=LEGACY[encoding])
     return text
 
@@ -99,10 +108,11 @@ def _decode(data: bytes, reading: Reading) -> str:
 def _lines(text: str) -> list[str]:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip(END_MARK)
     if MARKUP.match(text):
-        raise TableError(NOT_A_TABLE)
+        raise TableError(tr(NOT_A_TABLE))
     if control := CONTROL.search(text):
         row = text.count("\n", 0, control.start()) + 1
-        raise TableError(f"Row {row} holds the invisible character {control[0]!r}. Delete it.")
+        words = tr("Row {row} holds the invisible character {sign!r}. Delete it.")
+        raise TableError(words.format(row=row, sign=control[0]))
     # Excel can append a million rows of bare separators.
     end = text.find("\n", len(text.rstrip(SEPARATORS + "\n")))
     text = text if end < 0 else text[:end]
@@ -143,13 +153,18 @@ def _split(lines: list[str], separator: str, reading: Reading) -> dict[int, list
                 raise csv.Error
             spans = [cell for cell in record if "\n" in cell] if reader.line_num > row else []
             if any(cell.count(separator) >= len(record) - 1 for cell in spans):
-                words = "Row {row} runs on to line {end}. If those are rows, delete the quotes."
+                words = tr("Row {row} runs on to line {end}. If those are rows, delete the quotes.")
                 reading.warn(words, row=row, end=reader.line_num)
             check_shape(len(lines), len(record))
             records[row], row = list(map(tidied, record)), reader.line_num + 1
     except csv.Error:
-        words = "Row {row} opens a quotation mark and never closes it. Correct it, or pass {skip}."
+        words = tr(
+            "Row {row} opens a quotation mark and never closes it. Correct it, or pass {skip}."
+        )
         if reader.line_num == row:
-            words = "Row {row} has a cell of over {most:,} characters. Shorten it."
-        raise reading.error(words, row=row, most=csv.field_size_limit(), skip=[row]) from None
+            most = csv.field_size_limit()
+            words = tr(
+                "Row {row} has a cell of over {n:,} characters. Shorten it.", row=row, n=most
+            )
+        raise reading.error(words, row=row, skip=[row]) from None
     return records

@@ -4,10 +4,13 @@ import re
 
 import pandas as pd
 
+from seminar_lib.language import tr, tr_later
+
 from .categories import merge_spellings, report_slips
 from .cells import DATE, is_number
 from .columns import MAY_BE_GAP, Columns, mostly_numbers, split
 from .limits import MAX_CATEGORIES
+from .messages import sentences
 from .reading import Reading
 
 MEASUREMENT = re.compile(r"[('’]?[-+−<>~≈≤≥]?\d[\d., ]*[-)'’]? ?([^\W\d]{0,8}\.?|°\w?|\w+/\w+)")
@@ -24,7 +27,10 @@ COUNTER_NAME = re.compile(
     re.IGNORECASE,
 )
 GAP_CODE = re.compile(r"-?9{2,}")
-TOO_MANY = "Column {column} is left out: it has {count} categories, and the limit is {limit}."
+EMPTY = tr_later("Column {column} is left out as empty.")
+TOO_MANY = tr_later(
+    "Column {column} is left out: it has {count} categories, and the limit is {limit}."
+)
 ENOUGH_ROWS = 10  # with fewer, values are often all different by chance
 
 
@@ -36,9 +42,10 @@ def read_feature(columns: Columns, name: str) -> pd.Series | None:
     if not (numeric or reason):
         values = merge_spellings(values, columns)
     if values.empty or (not numeric and values.nunique() > MAX_CATEGORIES):
-        reason = reason or (TOO_MANY if len(values) else "Column {column} is left out as empty.")
+        reason = reason or tr(TOO_MANY if len(values) else EMPTY)
     elif reason:
-        reason += " To use it, pass {keep}." if numeric else " To use it, pass {categorical}."
+        fix = tr("To use it, pass {keep}.") if numeric else tr("To use it, pass {categorical}.")
+        reason = sentences(reason, fix)
     if reason:
         reading.warn(reason, values, limit=MAX_CATEGORIES)
         return None
@@ -54,13 +61,15 @@ def _reason_to_leave_out(values: pd.Series) -> str | None:
     if values.dtype != float:
         words = values.unique()
         if 2 * sum(bool(DATE.fullmatch(word)) for word in words) > len(words):
-            return "Column {column} is left out: it holds dates or times, such as {cell}."
+            return tr("Column {column} is left out: it holds dates or times, such as {cell}.")
         units = [match[1] for word in words if (match := MEASUREMENT.fullmatch(word))]
         with_units = len(units) > max(2, len(words) / 2) and len(set(units)) <= len(units) / 3
         if with_units or mostly_numbers(*split(values, is_number)):
-            return "Column {column} is left out: it mixes numbers with units or codes ({texts})."
+            return tr(
+                "Column {column} is left out: it mixes numbers with units or codes ({texts})."
+            )
     if _is_identifier(values):
-        return "Column {column} is left out as an identifier or free text ({cells})."
+        return tr("Column {column} is left out as an identifier or free text ({cells}).")
     return None
 
 
@@ -96,7 +105,9 @@ def _report_doubts(values: pd.Series, first: bool, reading: Reading) -> None:
         for end in {end for end in (low, high) if GAP_CODE.fullmatch(f"{end:.15g}")}:
             rest = values[values != end]
             if end < 0 <= rest.min() or (rest - end).abs().min() > rest.max() - rest.min():
-                reading.warn(MAY_BE_GAP, values[values == end])
+                reading.warn(tr(MAY_BE_GAP), values[values == end])
     if doubtful or (numeric and DATE_NAME.fullmatch(values.name)):
-        words = "Column {column} may hold identifiers or dates. If so, pass {drop}; if not, {keep}."
+        words = tr(
+            "Column {column} may hold identifiers or dates. If so, pass {drop}; if not, {keep}."
+        )
         reading.warn(words, values)

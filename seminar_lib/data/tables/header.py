@@ -5,7 +5,10 @@ from itertools import chain, count
 
 import pandas as pd
 
+from seminar_lib.language import tr
+
 from .cells import Cell, is_gap, is_number
+from .messages import sentences
 from .reading import Reading
 
 SAMPLE_ROWS = 200
@@ -25,7 +28,9 @@ def starts_with_header(cells: pd.DataFrame, reading: Reading) -> bool:
     _refuse_second_header(cells.iloc[1:], row, reading)
     if not data or (not votes["number"] and votes["word"] > votes["repeated"]):
         return True
-    words = "Row {row} ({first}) could be names or data. For names, pass {header}; else {header_2}."
+    words = tr(
+        "Row {row} ({first}) could be names or data. For names, pass {header}; else {header_2}."
+    )
     raise reading.error(words, row=row, first=first, header=row, header_2=None)
 
 
@@ -60,15 +65,21 @@ def _votes(cells: pd.DataFrame) -> Counter[str]:
 def _refuse_second_header(cells: pd.DataFrame, upper: int, reading: Reading) -> None:
     votes, row = _votes(cells), int(cells.index[0])
     if votes["word"] + votes["unique"] > 1 and not votes["number"] + votes["repeated"]:
-        fixes = [" To use the lower one, pass {header}.", " If the lower holds units, pass {skip}."]
-        words = "Rows {upper} and {row} both look like headers."
-        words += "".join(fixes if all(cells.iloc[0]) else reversed(fixes))  # the likelier first
-        words += "" if votes["word"] else " If it is data, pass {header_2}."
+        lower = tr("To use the lower one, pass {header}.")
+        units = tr("If the lower holds units, pass {skip}.")
+        words = sentences(
+            tr("Rows {upper} and {row} both look like headers."),
+            *((lower, units) if all(cells.iloc[0]) else (units, lower)),  # the likelier first
+            "" if votes["word"] else tr("If it is data, pass {header_2}."),
+        )
         raise reading.error(words, upper=upper, row=row, header=row, skip=[row], header_2=upper)
 
 
 def name_columns(header: list[Cell], reading: Reading) -> list[str]:
-    """Distinct names: "column 3" for an empty one, "age (2)" for a repeated one."""
+    """Distinct names: "column 3" for an empty one, "age (2)" for a repeated one.
+
+    They are the same in every language, since arguments such as `drop` refer to them.
+    """
     names: list[str] = []
     taken = set(map(str, header))
     for position, cell in enumerate(map(str, header), 1):
@@ -76,6 +87,6 @@ def name_columns(header: list[Cell], reading: Reading) -> list[str]:
         copies = chain([base], (f"{base} ({n})" for n in count(2)))
         names.append(next(c for c in copies if c not in names and (c == cell or c not in taken)))
         if cell not in ("", names[-1]):
-            words = "The name {base} is repeated: column {position} is {name}."
+            words = tr("The name {base} is repeated: column {position} is {name}.")
             reading.warn(words, base=base, position=position, name=names[-1])
     return names

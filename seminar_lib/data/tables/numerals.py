@@ -7,7 +7,10 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from seminar_lib.language import tr
+
 from .cells import NUMBER, UNIT, Cell
+from .messages import sentences
 from .reading import Reading
 
 OTHER = {".": ",", ",": "."}
@@ -43,10 +46,12 @@ def to_floats(cells: pd.Series, marks: set[str], usual: str | None, reading: Rea
     if UNIT.search(written):
         units = cells[is_text].map(lambda cell: "".join(UNIT.findall(cell)))
         if len(odd := cells[is_text][units != units.mode().iloc[0]]):
-            words = "Column {column}, {rows}: {cell} is not in the units of the rest. Correct it."
+            words = tr(
+                "Column {column}, {rows}: {cell} is not in the units of the rest. Correct it."
+            )
             raise reading.error(words, odd)
     if len(huge := cells[~np.isfinite(floats)]):
-        raise reading.error("Column {column}, {rows}: {cell} is too large. Correct it.", huge)
+        raise reading.error(tr("Column {column}, {rows}: {cell} is too large. Correct it."), huge)
     # missing=[-999] also stands for -999,0.
     gaps = [float(v.translate(TO_PYTHON["."])) for v in reading.missing if NUMBER["."].fullmatch(v)]
     return pd.Series(floats, index=cells.index, name=cells.name)[~np.isin(floats, gaps)]
@@ -57,13 +62,17 @@ def _check_marks(cells: pd.Series, mark: str | None, marks: set[str], reading: R
     signs = re.compile(f"[{OTHER[mark] if mark else '.,'}]")
     odd = cells[[isinstance(cell, str) and bool(signs.search(cell)) for cell in cells]]
     if mark and len(wrong := odd[[not NUMBER[mark].fullmatch(cell) for cell in odd]]):
-        words = "Column {column}, {rows}: {cell} does not have the decimal mark {mark}. Correct it."
+        words = tr(
+            "Column {column}, {rows}: {cell} does not have the decimal mark {mark}. Correct it."
+        )
         raise reading.error(words, wrong, mark=mark)
     if mark and (reading.decimal or mark in map(_proof, odd)):
         return
     sign = "," if "," in odd.iloc[0] else "."
-    words = "Column {column}, {rows}: the {sign} in {cell} could mark decimals or thousands."
-    # No remedy may contradict another column.
-    words += "" if OTHER[sign] in marks else " For decimals, pass {decimal}."
-    words += "" if sign in marks else " For thousands, pass {decimal_2}."
+    words = sentences(
+        tr("Column {column}, {rows}: the {sign} in {cell} could mark decimals or thousands."),
+        # No remedy may contradict another column.
+        "" if OTHER[sign] in marks else tr("For decimals, pass {decimal}."),
+        "" if sign in marks else tr("For thousands, pass {decimal_2}."),
+    )
     raise reading.error(words, odd, sign=sign, decimal=sign, decimal_2=OTHER[sign])

@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from seminar_lib.language import tr
+
 from .columns import Columns
 from .features import read_feature
 from .files import PathOrFile, read_bytes, read_grid
-from .labels import PROSE, read_labels
+from .labels import read_labels
 from .layout import find_body
-from .messages import Remedy, TableError, TableWarning, as_arguments
+from .messages import Remedy, TableError, TableWarning, as_arguments, sentences
 from .reading import Reading
 
 MOST_ATTEMPTS = 10
@@ -99,7 +101,7 @@ def _read_or_refuse(data: bytes, reading: Reading) -> Table:
             reading = replace(reading, **cure)
     if table and not obstacles:
         return table
-    if reading.split_at and str(obstacles[-1]) == PROSE:
+    if reading.split_at and obstacles[-1].prose:
         del obstacles[:-1]  # their remedies have led nowhere
     refusal = _all_at_once(obstacles, cure if table else {}) if obstacles[1:] else obstacles[0]
     refusal.columns = names
@@ -110,7 +112,8 @@ def _all_at_once(obstacles: list[TableError], cure: Remedy) -> TableError:
     lines = [f"{n}. {line}" for n, line in enumerate(dict.fromkeys(map(str, obstacles)), 1)]
     remedies = [remedy for error in obstacles for remedy in error.remedies]
     if cure:
-        lines.append(f"With the first remedy for each, the file opens: {as_arguments(cure)}.")
+        typed = as_arguments(cure)
+        lines.append(tr("With the first remedy for each, the file opens: {cure}.", cure=typed))
         remedies.append(cure)
     return TableError("\n".join(lines), remedies)
 
@@ -128,14 +131,14 @@ def _interpret(columns: Columns, reading: Reading) -> Table:
             if (feature := read_feature(columns, name)) is not None:
                 features[name] = feature.reindex(cells.index)
         except TableError as error:
-            words, drop = reading.fill("To leave the column out, pass {drop}.", cells)
-            with_drop = TableError(f"{error} {words}", error.remedies + drop)
+            words, drop = reading.fill(tr("To leave the column out, pass {drop}."), cells)
+            with_drop = TableError(sentences(str(error), words), error.remedies + drop)
             obstacles.append(with_drop if others.shape[1] > 1 else error)
     if obstacles:
         raise ExceptionGroup("obstacles", obstacles)
     if not features:
         reasons, remedies, _ = zip(*reading.notes[said:], strict=True)
-        raise TableError(" ".join(["No feature is left.", *reasons]), list(chain(*remedies)))
+        raise TableError(sentences(tr("No feature is left."), *reasons), list(chain(*remedies)))
     X = pd.DataFrame(features).reset_index(drop=True)
     labels = y.to_numpy(dtype=np.int64 if y.dtype == float else str)
     return Table(X, labels, list(X), y.name, columns.names, [note[0] for note in reading.notes])

@@ -8,21 +8,31 @@ from typing import Any
 
 import pandas as pd
 
+from seminar_lib.language import tr
+
 from .cells import is_number
-from .messages import Remedy, TableError, as_arguments, listing, quote
+from .messages import Remedy, TableError, as_arguments, listing, quote, with_thousands
 
 SEPARATORS = "\t;,| :"
 LISTS: dict[str, Any] = {"missing": str | Real, "skip": Integral}
 LISTS |= dict.fromkeys(["drop", "keep", "categorical"], str | Integral)
 KEYWORDS = {"label", "encoding", "separator", "decimal", "sheet", "header", *LISTS}
+
+
+def _rows(cells: pd.Series) -> str:
+    rows = listing(cells.index, 10, str)
+    # Translators: a sentence takes this as {rows}, and cannot change its case or its number.
+    return tr("rows {rows}", rows=rows) if len(cells) > 1 else tr("row {rows}", rows=rows)
+
+
 # The fields that a sentence takes from the cells at fault.
 ABOUT: dict[str, Callable[[Any], Any]] = {
     "cell": lambda cells: quote(cells.iloc[0]),
     "cells": lambda cells: listing(cells.unique(), 4),
     "texts": lambda cells: listing([c for c in cells.unique() if not is_number(c)], 4),
     "column": lambda cells: quote(cells.name),
-    "rows": lambda cells: ("rows " if len(cells) > 1 else "row ") + listing(cells.index, 10, str),
-    "count": lambda cells: f"{cells.nunique():,}",
+    "rows": _rows,
+    "count": lambda cells: with_thousands(cells.nunique()),
     "skip": lambda cells: cells.index.tolist(),
     "missing": lambda cells: [c if isinstance(c, str) else f"{c:.15g}" for c in cells.unique()],
 } | dict.fromkeys(["drop", "keep", "categorical"], lambda cells: [cells.name])
@@ -49,15 +59,18 @@ class Reading:
     def __post_init__(self) -> None:
         for name, choices in [("decimal", ".,"), ("separator", SEPARATORS)]:
             if getattr(self, name) not in (None, *choices):
-                raise TableError(f"The {name} must be one of {listing(choices)}.", wrong=name)
+                words = tr("The {name} must be one of {signs}.", name=name, signs=listing(choices))
+                raise TableError(words, wrong=name)
         self.header = None if self.header is False else self.header
         for name, kind in LISTS.items():
             given = getattr(self, name)
             many = isinstance(given, Iterable) and not isinstance(given, str)
             values = list(given) if many else [] if given is None else [given]
             if not all(isinstance(value, kind) for value in values):
-                wanted = "row numbers" if name == "skip" else "strings or whole numbers"
-                raise TableError(f"The argument {name} must be a list of {wanted}.", wrong=name)
+                words = tr("The argument {name} must be a list of strings or whole numbers.")
+                if name == "skip":
+                    words = tr("The argument {name} must be a list of row numbers.")
+                raise TableError(words.format(name=name), wrong=name)
             setattr(self, name, [str(value) for value in values] if name == "missing" else values)
 
     def note(self, words: str, cells: pd.Series | None = None, /, **fields: Any) -> None:
@@ -70,7 +83,10 @@ class Reading:
         return TableError(*self.fill(words, cells, **fields))
 
     def fill(self, words: str, cells: Any = None, /, **fields: Any) -> tuple[str, list[Remedy]]:
-        """A sentence and its remedies: the fields named for a keyword, as {drop} or {header_2}."""
+        """A sentence and its remedies: the fields named for a keyword, as {drop} or {header_2}.
+
+        The `words` have been translated, with their fields left open.
+        """
         remedies, written = [], {}
         for name in filter(None, (part[1] for part in Formatter().parse(words))):
             value = fields[name] if name in fields else ABOUT[name](cells)

@@ -14,6 +14,8 @@ import pandas as pd
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 
+from seminar_lib.language import tr
+
 from .cells import Cell, as_grid, tidy
 from .limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_shape
 from .messages import TableError
@@ -45,16 +47,21 @@ def read_workbook(data: bytes, reading: Reading) -> pd.DataFrame:
     except TableError:
         raise
     except DAMAGE as error:
-        words = "This is a damaged workbook, or another archive. Save the table as xlsx or CSV."
+        words = tr("This is a damaged workbook, or another archive. Save the table as xlsx or CSV.")
         raise TableError(words) from error
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:
     if (size := sum(part.file_size for part in archive.infolist())) > MAX_UNPACKED_BYTES:
-        words = "The workbook unpacks to {size:,.0f} MB, over {limit:.0f} MB. Save it as CSV."
-        raise TableError(words.format(size=size / 1e6, limit=MAX_UNPACKED_BYTES / 1e6))
+        sizes = {"size": size / 1e6, "limit": MAX_UNPACKED_BYTES // 10**6}
+        words = tr(
+            "The workbook unpacks to {size:,.0f} MB, over {limit} MB. Save it as CSV.", **sizes
+        )
+        raise TableError(words)
     if STRICT in archive.read("_rels/.rels"):
-        raise TableError("This is Strict Open XML. Save it with the type 'Excel Workbook', or CSV.")
+        raise TableError(
+            tr("This is Strict Open XML. Save it with the type 'Excel Workbook', or CSV.")
+        )
 
 
 def _read_sheet(data: bytes, reading: Reading) -> pd.DataFrame:
@@ -67,7 +74,7 @@ def _read_sheet(data: bytes, reading: Reading) -> pd.DataFrame:
         results = grid.reindex_like(written).to_numpy()
         formulas = written.notna() & (written != results)
         if set(results[formulas]) == {"0"}:
-            reading.warn("Every formula has the result 0. To calculate them, save it in Excel.")
+            reading.warn(tr("Every formula has the result 0. To calculate them, save it in Excel."))
         cells = np.where(pd.isna(results), written, results)
         grid = pd.DataFrame(cells, index=written.index, dtype=object)
     spread = []
@@ -77,7 +84,9 @@ def _read_sheet(data: bytes, reading: Reading) -> pd.DataFrame:
             grid.loc[first:last, column - 1] = grid.at[first, column - 1]
             spread += list(grid.loc[first + 1 : last].index)
     if spread:
-        reading.note("Merged cells give their value to {rows}.", grid.loc[sorted(set(spread)), 0])
+        reading.note(
+            tr("Merged cells give their value to {rows}."), grid.loc[sorted(set(spread)), 0]
+        )
     grid = grid.reindex(range(1, max(grid.index, default=0) + 1))
     return pd.DataFrame(grid.to_numpy(na_value=""), index=grid.index, dtype=object)
 
@@ -89,7 +98,7 @@ def _records(sheet: Any) -> Iterator[tuple[int, list[Cell | None]]]:
     for row, cells in enumerate(sheet.iter_rows(), 1):
         formatted += len(cells)
         if row > SHEET_ROWS or formatted > 4 * MAX_CELLS:
-            raise TableError("The sheet has too many empty, formatted cells. Save it as CSV.")
+            raise TableError(tr("The sheet has too many empty, formatted cells. Save it as CSV."))
         record = list(map(_content, cells))
         while record and record[-1] is None:
             record.pop()
@@ -116,12 +125,12 @@ def _choose_sheet(sheets: list[Any], reading: Reading) -> Any:
     tables = [sheet for sheet in sheets if _shows_table(sheet)] or sheets[:1]
     titles = [sheet.title for sheet in tables]
     if reading.sheet is not None or len(tables) > 1:
-        words = "The sheets {titles} all hold tables. Choose one, as in {sheet}."
+        words = tr("The sheets {titles} all hold tables. Choose one, as in {sheet}.")
         if reading.sheet is not None:
-            words = "There is no sheet {name}. Choose one of {titles}, as in {sheet}."
+            words = tr("There is no sheet {name}. Choose one of {titles}, as in {sheet}.")
         raise reading.error(words, name=reading.sheet, titles=titles, sheet=titles[0])
     if others := [sheet.title for sheet in sheets if sheet not in tables]:
-        words = "Sheet {name} is read. Hidden or no table: {others}."
+        words = tr("Sheet {name} is read. Hidden or no table: {others}.")
         reading.note(words, name=titles[0], others=others)
     return tables[0]
 

@@ -85,17 +85,24 @@ class Choice(Control):
     """One of several names, by default the first: a menu, or a row of buttons.
 
     `shown` maps an option to the words that people read, where those differ from its name.
+    With `translate=False` they are shown as they are, as a user's own names must be.
     """
 
     options: Sequence[str]
     buttons: bool = False
     start: str | None = None
     shown: Mapping[str, str] = field(default_factory=dict, compare=False)
+    translate: bool = True
+
+    def text(self, option: str) -> str:
+        """What people read for an option."""
+        words = self.shown.get(option, option)
+        return tr(words) if self.translate else words
 
     def widget(self) -> widgets.DOMWidget:
         kind = widgets.ToggleButtons if self.buttons else widgets.Dropdown
         start = self.start or self.options[0]
-        options = [(tr(self.shown.get(option, option)), option) for option in self.options]
+        options = [(self.text(option), option) for option in self.options]
         return kind(options=options, value=start, description=tr(self.label), style=_FULL_LABEL)
 
     def extremes(self) -> Sequence[str]:

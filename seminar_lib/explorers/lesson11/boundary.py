@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from seminar_lib.comparison.dataset import AnalysisError
 from seminar_lib.comparison.methods import LAB_METHODS, MAJORITY
 from seminar_lib.comparison.planes import GRID, Axis, PlaneFit
+from seminar_lib.language import tr, tr_later, tr_n
 from seminar_lib.maths.arrays import Array
 
 from ..engine import Choice, Contour, Explorer, Plane, Preset, Shading, curve
@@ -18,7 +19,7 @@ from ..engine.style import AMBER, BLUE, GREEN, GREY, INK, PURPLE, RED
 from .ruler import Ruler
 from .stopwatch import stopwatch
 from .study import Study, tumours
-from .words import counted, drawable, quoted
+from .words import drawable, quoted, row_count
 
 PLANE = Plane((0, 1), (0, 1), GRID)
 COLOURS = RED, BLUE, GREEN, PURPLE, AMBER, "#56B4E9", INK, GREY
@@ -54,20 +55,20 @@ class Boundary(Explorer[View]):
         self._legend = [_two_lines(data.classes[k], 18) for k in named]
         if others := np.setdiff1d(data.labels, named).tolist():
             self._classes.append(others)
-            self._legend.append(counted(len(others), "other class", "other classes"))
+            self._legend.append(tr_n("{n} other class", "{n} other classes", len(others)))
         n_classes = len(data.classes)
         methods = [name for name, m in _METHODS.items() if not m.refusal(np.eye(2), n_classes)]
         start = "Gaussian prior" if "Gaussian prior" in methods else "LDA"
-        self.question = f"{study.title}: where does the boundary run?"
+        self.question = tr("{table}: where does the boundary run?", table=study.title)
         self.controls = (
-            Choice("x", "Across", names, start=best[0]),
-            Choice("y", "Up", names, start=best[:2][-1]),
-            Choice("method", "Method", methods, start=start),
+            Choice("x", tr_later("Across"), names, start=best[0], translate=False),
+            Choice("y", tr_later("Up"), names, start=best[:2][-1], translate=False),
+            Choice("method", tr_later("Method"), methods, start=start),
         )
         self.presets = (
-            Preset("The two weakest features", x=best[-1], y=best[-2:][0]),
-            Preset("A covariance for each class", method="QDA"),
-            Preset("A kernel", method="SVM, RBF kernel"),
+            Preset(tr_later("The two weakest features"), x=best[-1], y=best[-2:][0]),
+            Preset(tr_later("A covariance for each class"), method="QDA"),
+            Preset(tr_later("A kernel"), method="SVM, RBF kernel"),
         )
         super().__init__(preset, **values)
 
@@ -77,7 +78,7 @@ class Boundary(Explorer[View]):
         heights = up.places + up.room * self._jitter[1] if x != y else 0.5 + self._jitter[1]
         points = np.column_stack([across.places + across.room * self._jitter[0], heights])
         try:
-            with stopwatch(lambda _, step: self.panel.say(step), "Fitting the boundary"):
+            with stopwatch(lambda _, step: self.panel.say(step), tr("Fitting the boundary")):
                 fit: PlaneFit | str = self._fit(_METHODS[method], x, y)
         except AnalysisError as error:
             fit = str(error)
@@ -108,7 +109,7 @@ class Boundary(Explorer[View]):
     def update(self, result: View) -> None:
         _mark(self.rulers[0], result.x, self._planes.axes[result.x])
         if result.x == result.y:
-            self.rulers[1].show("(spread at random)", [], [])
+            self.rulers[1].show(tr("(spread at random)"), [], [])
         else:
             _mark(self.rulers[1], result.y, self._planes.axes[result.y])
         for points, classes in zip(self.points, self._classes, strict=True):
@@ -128,19 +129,23 @@ class Boundary(Explorer[View]):
                 region.show(lead)
 
     def readout(self, result: View) -> str:
-        fit = result.fit
+        fit, method = result.fit, tr(result.method)
         if isinstance(fit, str):
-            return f"{result.method}. {fit}"
-        sentences = [
-            f"Fitted on only the features shown, {quoted(result.method)} gets "
-            f"{fit.training_error:.1%} of its {fit.n_rows:,} training rows wrong",
-            *fit.remarks,
-        ]
+            return f"{method}. {fit}"
+        first = tr(
+            "Fitted on only the features shown, {method} gets {error:.1%} of its {n:,} training "
+            "rows wrong.",
+            method=quoted(method),
+            error=fit.training_error,
+            n=fit.n_rows,
+        )
+        said = [first, *(f"{remark}." for remark in fit.remarks)]
         if fit.n_rows < self._n_rows:
-            sentences.append(f"The rows are a subsample of {self._n_rows:,}")
+            said.append(tr("The rows are a subsample of {n:,}.", n=self._n_rows))
         if hidden := int(np.isnan(result.points).any(axis=1).sum()):
-            sentences.append(f"Not drawn: {counted(hidden, 'row')} with a gap or a rare category")
-        return ". ".join(sentences) + "."
+            rows = row_count(hidden)
+            said.append(tr("Not drawn: {rows} with a gap or a rare category.", rows=rows))
+        return " ".join(said)
 
 
 def _two_lines(text: str, width: int) -> str:

@@ -5,11 +5,14 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from seminar_lib.language import tr, tr_as
+
 from ..engine.keyboard import Keyboard
-from .study import EXAMPLES
+from .examples import EXAMPLES
 from .upload import Upload
 
-_LABEL = {"description_width": "72px"}
+_LABEL = {"description_width": "initial"}
+_BUTTON = {"width": "auto", "min_width": "100px"}
 
 
 def parse_options(text: str) -> dict[str, Any]:
@@ -23,8 +26,10 @@ def parse_options(text: str) -> dict[str, Any]:
     except (SyntaxError, ValueError, TypeError):
         pass
     raise ValueError(
-        "The options were not understood. Write each once, as name=value, with text in straight "
-        'quotes and commas between them, as in: decimal=",", drop=["id"]'
+        tr(
+            "The options were not understood. Write each once, as name=value, with text in "
+            'straight quotes and commas between them, as in: decimal=",", drop=["id"]'
+        )
     )
 
 
@@ -43,21 +48,21 @@ class Chooser(widgets.VBox):
 
     def __init__(self, upload: Upload) -> None:
         self.upload = upload
-        self.path = _text("or a path", "my_table.csv, then Enter")
+        self.path = _text(tr("or a path"), tr("my_table.csv, then Enter"))
         self.example = widgets.Dropdown(
-            options=[(title, example) for example, (title, *_) in EXAMPLES.items()],
+            options=[(tr(title), example) for example, (title, _) in EXAMPLES.items()],
             value=None,
-            description="or an example",
-            style={"description_width": "initial"},
+            description=tr("or an example"),
+            style=_LABEL,
             layout={"width": "220px"},
         )
         self.label = widgets.Dropdown(
-            description="Label", style={"description_width": "initial"}, layout={"width": "240px"}
+            description=tr_as("lab", "Label"), style=_LABEL, layout={"width": "240px"}
         )
-        self.options = _text("Options", 'such as drop=["id"], then Enter')
-        self.again = widgets.Button(description="Read again", layout={"width": "100px"})
+        self.options = _text(tr_as("lab", "Options"), tr('such as drop=["id"], then Enter'))
+        self.again = widgets.Button(description=tr("Read again"), layout=_BUTTON)
         self.analyse = widgets.Button(
-            description="Analyse", button_style="primary", disabled=True, layout={"width": "100px"}
+            description=tr("Analyse"), button_style="primary", disabled=True, layout=_BUTTON
         )
         rows = (
             [upload, self.path, self.example],

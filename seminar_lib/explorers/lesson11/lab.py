@@ -11,20 +11,21 @@ from seminar_lib.comparison.dataset import AnalysisError
 from seminar_lib.data import real
 from seminar_lib.data.tables import LabelError, TableError, read_table
 from seminar_lib.data.tables.messages import as_arguments
+from seminar_lib.language import tr, tr_later, tr_n
 
 from ..engine import Explorer
 from . import reports
 from .chooser import Chooser, parse_options
+from .examples import Example, as_file
 from .reports import paragraph, problem
 from .sections import ExplorerSection, Section
 from .stopwatch import stopwatch
-from .study import Example, Study, TableFile, example_source
+from .study import Study, TableFile
 from .upload import Upload
-from .words import counted
 
 # A larger table waits for the Analyse button: its first label may be the wrong one.
 QUICK_SIZE = 200_000  # rows × features × classes
-NO_TABLE = "No table has been read: see the top of the page."
+NO_TABLE = tr_later("No table has been read: see the top of the page.")
 Content = Callable[[Study], Any]
 
 
@@ -75,7 +76,7 @@ class Lab:
 
     def choose_example(self, example: Example, label: str | None = None, options: str = "") -> None:
         with self._lock:
-            self._reset(example_source(example), options, example)
+            self._reset(TableFile(*as_file(example)), options, example)
             self.read(label)
 
     def read(self, label: str | None = None) -> None:
@@ -83,15 +84,17 @@ class Lab:
         with self._lock:
             if self.source is None:
                 return
-            self._forget(f"Reading {self.source.name}…")
+            name = self.source.name
+            self._forget(tr("Reading {file}…", file=name))
             try:
                 self.study = study = self._study(self.source, label)
             except LabelError as error:
-                self._forget("The table needs a label: see the top of the page.")
-                question = f"Which column of {self.source.name} is the label?"
+                self._forget(tr("The table needs a label: see the top of the page."))
+                question = tr("Which column of {file} is the label?", file=name)
                 self.status.show(paragraph(str(error), question), _how_to_apply(error))
             except Exception as error:  # Jupyter would hide a callback's traceback.
-                self._refuse(f"{self.source.name} was not read. {error}", _how_to_apply(error))
+                words = tr("{file} was not read. {cause}", file=name, cause=error)
+                self._refuse(words, _how_to_apply(error))
             else:
                 if study.data.X.size * len(study.data.classes) <= QUICK_SIZE:
                     self.analyse()
@@ -106,14 +109,15 @@ class Lab:
             self._say_ready()
 
     def _offer_analysis(self, study: Study) -> None:
-        waiting = paragraph("Not analysed yet.", f"{study.title}.")
-        self.status.show(waiting, "This is a large table. Check the label, and then press Analyse.")
+        waiting = paragraph(tr("Not analysed yet."), f"{study.title}.")
+        advice = tr("This is a large table. Check the label, and then press Analyse.")
+        self.status.show(waiting, advice)
         self.chooser.analyse.disabled = False
         for key, (section, _) in self.sections.items():
             if key == "contents":
                 self._fill(key)
             else:
-                section.show(waiting, "Run this cell, or press Analyse at the top.")
+                section.show(waiting, tr("Run this cell, or press Analyse at the top."))
 
     def _study(self, source: TableFile, label: str | None) -> Study:
         options = parse_options(self.chooser.options.value)
@@ -123,7 +127,7 @@ class Lab:
         menu, chosen = self.chooser.label, self.chooser.label.value
         wanted = chosen if label is None else label
         try:
-            with warnings.catch_warnings(action="ignore"), self._clock("Reading the file"):
+            with warnings.catch_warnings(action="ignore"), self._clock(tr("Reading the file")):
                 table = read_table(source.open(), wanted, **options)  # its warnings are notes too
         except TableError as error:
             # The menu is filled even so, since another label may be the cure.
@@ -146,18 +150,20 @@ class Lab:
     def _fill(self, key: str) -> None:
         (section, content), study = self.sections[key], self.study
         if study is None:
-            section.show(paragraph(NO_TABLE))
+            section.show(paragraph(tr(NO_TABLE)))
             return
         heading = paragraph("", study.title)
-        section.show(heading + paragraph("Working…"))
-        self._at_work, shown = section, problem("Interrupted. Run the cell again.")
+        section.show(heading + paragraph(tr("Working…")))
+        self._at_work, shown = section, problem(tr("Interrupted. Run the cell again."))
+        clock = self._clock(tr("Working"))
         try:
-            with warnings.catch_warnings(action="ignore"), self._clock("Working") as study.progress:
+            with warnings.catch_warnings(action="ignore"), clock as study.progress:
                 shown = content(study)
         except AnalysisError as error:
             shown = problem(str(error))
         except Exception as error:  # The other sections must still leave the old table.
-            shown = problem(f"This part failed. {type(error).__name__}: {error}")
+            cause = f"{type(error).__name__}: {error}"
+            shown = problem(tr("This part failed. {cause}", cause=cause))
         finally:
             self._at_work = None
             section.show(heading + shown if isinstance(shown, str) else shown)
@@ -168,9 +174,12 @@ class Lab:
 
     def _say_ready(self) -> None:
         if self.study:
-            size = counted(len(self.study.data.labels), "row")
-            heading = paragraph("", self.study.title)
-            self.status.show(heading, f"The page follows this table of {size}.")
+            words = tr_n(
+                "The page follows this table of {n:,} row.",
+                "The page follows this table of {n:,} rows.",
+                len(self.study.data.labels),
+            )
+            self.status.show(paragraph("", self.study.title), words)
 
     def _forget(self, words: str) -> None:
         """Before anything slow or fallible, so that no result outlives its table."""
@@ -181,7 +190,7 @@ class Lab:
 
     def _refuse(self, words: str, advice: str = "") -> None:
         with self._lock:
-            self._forget(NO_TABLE)
+            self._forget(tr(NO_TABLE))
             self.status.show(problem(words), advice)
 
     def _reset(self, source: TableFile | None, options: str = "", example: Any = None) -> None:
@@ -196,7 +205,7 @@ class Lab:
     def _await_upload(self, name: str) -> None:
         with self._lock:
             self._reset(None)
-            self._forget(f"Uploading {name}…")
+            self._forget(tr("Uploading {file}…", file=name))
 
     def _uploaded(self, name: str, content: bytes) -> None:
         self.choose(TableFile(name, content))
@@ -223,9 +232,11 @@ class Lab:
 def _how_to_apply(error: Exception) -> str:
     """The reader's remedies are keywords. Here they have widgets."""
     keywords = set(error.keywords if isinstance(error, TableError) else ())
-    advice = ["Pick the label from the Label menu."] if "label" in keywords else []
+    advice = [tr("Pick the label from the Label menu.")] if "label" in keywords else []
     if others := sorted(keywords - {"label"}):
-        advice.append(f"Type an argument such as {others[0]}=… into Options, and press Enter.")
+        advice.append(
+            tr("Type an argument such as {name}=… into Options, and press Enter.", name=others[0])
+        )
     return " ".join(advice)
 
 

@@ -5,30 +5,50 @@ from html import escape
 
 import pandas as pd
 
-from seminar_lib.comparison.crossvalidation import call_with_folds
+from seminar_lib.comparison.crossvalidation import Predictions, call_with_folds
 from seminar_lib.comparison.methods import MAJORITY
 from seminar_lib.comparison.preprocessing import MAX_CATEGORIES, is_categorical
 from seminar_lib.comparison.protocol import N_FOLDS
 from seminar_lib.comparison.scores import ERROR, LOG_LOSS, MEASURES, MIN_ROWS, Ranking, rank
 from seminar_lib.comparison.separation import Cause, diagnose_separation
+from seminar_lib.data.tables.messages import sentences, with_thousands
+from seminar_lib.language import tr, tr_as, tr_later, tr_n
 
 from .study import Study
-from .words import amount, counted, quoted, series, shorten
+from .words import amount, measure_name, quoted, row_count, series, shorten
 
 OPEN_ROWS, MOST_ROWS = 12, 300  # a longer table is folded away; a much longer one is cut
 MOST_CAUSES = 3
 SEPARATION = {
-    "none": ("No separation.", "The classes overlap, so the maximum-likelihood fit exists."),
-    "complete": ("Complete separation.", "Linear scores can classify every row correctly."),
+    "none": (
+        tr_later("No separation."),
+        tr_later("The classes overlap, so the maximum-likelihood fit exists."),
+    ),
+    "complete": (
+        tr_later("Complete separation."),
+        tr_later("Linear scores can classify every row correctly."),
+    ),
     "quasi-complete": (
-        "Quasi-complete separation.",
-        "Linear scores cannot classify every row, but they can rule out a wrong class for {some:,} "
-        "of the {all:,}, at no cost to the others.",
+        tr_later("Quasi-complete separation."),
+        tr_later(
+            "Linear scores cannot classify every row, but they can rule out a wrong class for "
+            "{some:,} of the {all:,}, at no cost to the others."
+        ),
     ),
 }
-NO_MAXIMUM = "The likelihood has no maximum: logistic regression needs a prior here."
-LEAK = "Such a feature may be very good, or it may be a leak. Would it be known before the label?"
-RARE = "This is lesson 6's rare symptom: a rare value can miss a class by chance."
+NO_MAXIMUM = tr_later("The likelihood has no maximum: logistic regression needs a prior here.")
+LEAK = tr_later(
+    "Such a feature may be very good, or it may be a leak. Would it be known before the label?"
+)
+RARE = tr_later("This is lesson 6's rare symptom: a rare value can miss a class by chance.")
+IGNORED = tr_later("Ignored, since they have only one value or none: {names}.")
+POOLED = tr_later("All but the {kept} commonest categories are pooled in {names}.")
+TOO_FEW = tr_later("Classes with fewer than {folds} rows, too few to judge: {names}.")
+SMOOTHED = tr_later(
+    "Lower is better; • marks the lowest in a column, and all that are not clearly behind it. "
+    "So that no rare value decides every row, naive Bayes smooths its counts and variances, and "
+    "QDA shrinks its covariances."
+)
 
 
 def paragraph(text: str, lead: str = "") -> str:
@@ -52,101 +72,142 @@ def _table(styles: dict[str, str], rows: Iterable[Sequence[str]]) -> str:
 
 def _folded(what: str, styles: dict[str, str], rows: list[list[str]]) -> str:
     table, count = _table(styles, rows[:MOST_ROWS]), len(rows)
-    which = f"the first {MOST_ROWS} of {count:,}" if count > MOST_ROWS else f"all {count}"
-    folded = f"<details><summary>{what}: {which}</summary>{table}</details>"
-    return table if count <= OPEN_ROWS else folded
+    title = tr("{what}: all {n}", what=what, n=count)
+    if count > MOST_ROWS:
+        title = tr("{what}: the first {first} of {n:,}", what=what, first=MOST_ROWS, n=count)
+    return table if count <= OPEN_ROWS else f"<details><summary>{title}</summary>{table}</details>"
 
 
 def _describe(column: pd.Series) -> list[str]:
-    present, kind = column.dropna(), "category" if is_categorical(column) else "number"
-    if is_categorical(column) or present.empty:
-        values = series(present.unique(), most=4) if len(present) else "none"
+    present, categorical = column.dropna(), is_categorical(column)
+    kind = tr_as("table", "category") if categorical else tr_as("table", "number")
+    if categorical or present.empty:
+        values = series(present.unique(), most=4) or tr_as("table", "none")
     else:
-        values = f"{present.min():.6g} to {present.max():.6g}"
-    return [str(column.name), kind, f"{len(column) - len(present):,}", values]
+        values = tr("{low:.6g} to {high:.6g}", low=present.min(), high=present.max())
+    return [str(column.name), kind, with_thousands(len(column) - len(present)), values]
+
+
+def _size(X: pd.DataFrame) -> str:
+    return tr(
+        "{rows} and {features}: {numeric:,} numeric and {categorical:,} categorical, with {gaps}.",
+        rows=row_count(len(X)),
+        features=tr_n("{n:,} feature", "{n:,} features", X.shape[1]),
+        numeric=X.select_dtypes("number").shape[1],
+        categorical=X.select_dtypes("category").shape[1],
+        gaps=tr_n("{n:,} missing cell", "{n:,} missing cells", X.isna().to_numpy().sum()),
+    )
+
+
+def _cautions(X: pd.DataFrame, counts: pd.Series) -> list[str]:
+    kinds = X.select_dtypes("category").nunique(dropna=False)
+    levels = pd.concat([X.select_dtypes("number").nunique(), kinds])
+    cautions = {IGNORED: levels <= 1, POOLED: kinds > MAX_CATEGORIES, TOO_FEW: counts < N_FOLDS}
+    return [
+        tr(words, names=series(to.index[to]), kept=MAX_CATEGORIES - 1, folds=N_FOLDS)
+        for words, to in cautions.items()
+        if to.any()
+    ]
 
 
 def contents(study: Study) -> str:
     X, counts = study.data.X, pd.Series(study.data.counts, study.data.classes)
-    numeric, categorical = X.select_dtypes("number"), X.select_dtypes("category")
-    levels = pd.concat([numeric.nunique(), categorical.nunique(dropna=False)])
-    html = paragraph(
-        f"{counted(len(X), 'row')} and {counted(X.shape[1], 'feature')}: "
-        f"{numeric.shape[1]:,} numeric and {categorical.shape[1]:,} categorical, "
-        f"with {counted(int(X.isna().to_numpy().sum()), 'missing cell')}."
-    )
-    classes = [[name, f"{n:,}", f"{n / len(X):.1%}"] for name, n in counts.items()]
-    html += _folded("Classes", {"class": "", "rows": "number", "share": "number"}, classes)
-    styles = {"feature": "", "type": "", "missing": "number", "values": ""}
-    html += _folded("Features", styles, [_describe(X[name]) for name in X])
-    cautions = {
-        "Ignored, since they have only one value or none: {names}.": levels <= 1,
-        f"All but the {MAX_CATEGORIES - 1} commonest categories are pooled in {{names}}.": (
-            levels[categorical.columns] > MAX_CATEGORIES
-        ),
-        f"Classes with fewer than {N_FOLDS} rows, too few to judge: {{names}}.": counts < N_FOLDS,
-    }
-    notes = [text.format(names=series(to.index[to])) for text, to in cautions.items() if to.any()]
-    return html + "".join(paragraph(note, "Note.") for note in [*study.table.notes, *notes])
+    classes = [[name, with_thousands(n), f"{n / len(X):.1%}"] for name, n in counts.items()]
+    styles = {tr_as("table", "class"): "", tr_as("table", "rows"): "number"}
+    styles |= {tr_as("table", "share"): "number"}
+    html = paragraph(_size(X)) + _folded(tr_as("table", "Classes"), styles, classes)
+    styles = {tr_as("table", "feature"): "", tr_as("table", "type"): ""}
+    styles |= {tr_as("table", "missing"): "number", tr_as("table", "values"): ""}
+    html += _folded(tr_as("table", "Features"), styles, [_describe(X[name]) for name in X])
+    notes = *study.table.notes, *_cautions(X, counts)
+    return html + "".join(paragraph(note, tr("Note.")) for note in notes)
 
 
 def _cause(cause: Cause) -> str:
     values = cause.values
-    name, rows = quoted(values.name), counted(len(values), "row")
+    fields = {"name": quoted(values.name), "rows": row_count(len(values))}
     if values.isna().all():
-        return f"{name} alone rules out a wrong class for {rows} with a gap."
+        return tr("{name} alone rules out a wrong class for {rows} with a gap.", **fields)
     if values.nunique() > MOST_CAUSES or values.hasnans or not is_categorical(values):
-        return f"{name} alone rules out a wrong class for {rows}."
-    return f"{name} alone rules out a wrong class for {rows} with {series(values.unique())}."
+        return tr("{name} alone rules out a wrong class for {rows}.", **fields)
+    fields["values"] = series(values.unique())
+    return tr("{name} alone rules out a wrong class for {rows} with {values}.", **fields)
 
 
 def separation(study: Study) -> str:
     found, n_rows = diagnose_separation(study.data, study.progress), len(study.data.labels)
     title, meaning = SEPARATION[found.kind]
-    lines = [NO_MAXIMUM] if found.n_separated else []
+    lines = [tr(NO_MAXIMUM)] if found.n_separated else []
     for may_leak, moral in (True, LEAK), (False, RARE):
         if causes := [each for each in found.causes if each.may_leak == may_leak]:
-            others = [each.values.name for each in causes[MOST_CAUSES:]]
-            more = [f"Other such features: {series(others, most=8)}."] if others else []
-            lines.append(" ".join([*map(_cause, causes[:MOST_CAUSES]), *more, moral]))
+            others = series((each.values.name for each in causes[MOST_CAUSES:]), most=8)
+            more = [tr("Other such features: {names}.", names=others)] if others else []
+            lines.append(" ".join([*map(_cause, causes[:MOST_CAUSES]), *more, tr(moral)]))
     if found.together:
-        lines.append(
+        words = tr(
             "No one feature explains all of the separation. Together these do, though another set "
-            f"may too: {series(found.together, most=8)}."
+            "may too: {names}.",
+            names=series(found.together, most=8),
         )
+        lines.append(words)
     if found.inevitable:
-        lines.append("With so few rows for so many columns, any labels at all would be separated.")
+        lines.append(
+            tr("With so few rows for so many columns, any labels at all would be separated.")
+        )
     elif found.n_separated and n_rows <= 2 * found.n_weights:
-        lines.append(f"With {n_rows:,} rows for {found.n_weights:,} weights, it may be chance.")
+        fields = {"rows": row_count(n_rows), "weights": found.n_weights}
+        lines.append(tr("With {rows} for {weights:,} weights, it may be chance.", **fields))
     if study.data.X.select_dtypes("number").isna().to_numpy().any():
-        lines.append("For this test, missing numbers were filled in with medians.")
-    verdict = paragraph(meaning.format(some=found.n_separated, all=n_rows), title)
+        lines.append(tr("For this test, missing numbers were filled in with medians."))
+    verdict = paragraph(tr(meaning, some=found.n_separated, all=n_rows), tr(title))
     return verdict + "".join(map(paragraph, lines))
 
 
 def conclusion(ranking: Ranking) -> str:
     """No more than the margins allow."""
-    tied, measure, n_rows = ranking.tied, ranking.measure, len(ranking.losses[MAJORITY.name])
+    tied, measure = ranking.tied, ranking.measure
     best, baseline = (amount(ranking.score(n), measure) for n in (tied[0], MAJORITY.name))
+    fields = {"measure": measure_name(measure), "best": best, "baseline": baseline}
     if MAJORITY.name in tied:
-        return f"No method has a lower {measure} than the majority class, at {baseline}."
-    first = f"{series(tied)} has the lowest {measure}, {best}."
+        return tr(
+            "No method has a lower {measure} than the majority class, at {baseline}.", **fields
+        )
+    fields["names"] = series(map(tr, tied), most=2)
+    first = tr("{names} has the lowest {measure}, {best}.", **fields)
     if len(tied) > 1:
-        first = f"{series(tied, most=2)} tie for the lowest {measure}, {best}."
-    if n_rows < MIN_ROWS:
-        return f"{first} But {counted(n_rows, 'row')} cannot rank the methods."
+        first = tr("{names} tie for the lowest {measure}, {best}.", **fields)
+    return f"{first} {_how_sure(ranking, baseline)}"
+
+
+def _how_sure(ranking: Ranking, baseline: str) -> str:
+    if (n := len(ranking.losses[MAJORITY.name])) < MIN_ROWS:
+        return tr_n(
+            "But {n} row cannot rank the methods.", "But {n} rows cannot rank the methods.", n
+        )
     if not ranking.beats_baseline:
-        return f"{first} But the gap to the majority class, at {baseline}, could be noise."
-    last = "Every other method is clearly behind."
-    if others := len(ranking.contenders) - len(tied):
-        last = f"The gap to {counted(others, 'other method')} could be noise."
-    return f"{first} That is clearly below the majority class's {baseline}. {last}"
+        return tr("But the gap to the majority class, at {score}, could be noise.", score=baseline)
+    first = tr("That is clearly below the majority class's {score}.", score=baseline)
+    last = tr("Every other method is clearly behind.")
+    if others := len(ranking.contenders) - len(ranking.tied):
+        last = tr_n(
+            "The gap to {n} other method could be noise.",
+            "The gap to {n} other methods could be noise.",
+            others,
+        )
+    return f"{first} {last}"
+
+
+def _remarks(held_out: Predictions, n: int) -> str:
+    return held_out.refusal or " ".join(
+        f"{remark}." if k == n else tr("{remark} ({k} of {n} folds).", remark=remark, k=k, n=n)
+        for remark, k in held_out.remarks.items()
+    )
 
 
 def comparison(study: Study) -> str:
     result = study.comparison
     rankings = {measure: rank(result, measure) for measure in MEASURES}
-    rows, previous, total = [], "", result.n_folds
+    rows, previous = [], ""
     for name, held_out in result.predictions.items():
         family = held_out.method.family
         scores = [
@@ -155,23 +216,19 @@ def comparison(study: Study) -> str:
             else "–"
             for measure, each in rankings.items()
         ]
-        remarks = held_out.refusal or " ".join(
-            f"{remark}." if count == total else f"{remark} ({count} of {total} folds)."
-            for remark, count in held_out.remarks.items()
-        )
-        rows.append([family if family != previous else "", name, *scores, shorten(remarks, 400)])
+        remarks = shorten(_remarks(held_out, result.n_folds), 400)
+        rows.append([tr(family) if family != previous else "", tr(name), *scores, remarks])
         previous = family
-    styles = {"approach": "unbroken", "method": "unbroken"} | dict.fromkeys(MEASURES, "number")
-    html = _table(styles | {"remarks": ""}, rows) + paragraph(
-        f"{len(result.folds):,} rows in {total} folds. Lower is better; • marks the lowest in a "
-        "column, and all that are not clearly behind it. So that no rare value decides every row, "
-        "naive Bayes smooths its counts and variances, and QDA shrinks its covariances."
-    )
-    if lone := [name for name in study.data.classes if name not in result.data.classes]:
-        html += paragraph(f"Left out, as one row cannot be both learnt and tested: {series(lone)}.")
+    styles = dict.fromkeys([tr_as("table", "approach"), tr_as("table", "method")], "unbroken")
+    styles |= dict.fromkeys(map(measure_name, MEASURES), "number") | {tr_as("table", "remarks"): ""}
+    size = tr("{rows} in {n} folds.", rows=row_count(len(result.folds)), n=result.n_folds)
+    html = _table(styles, rows) + paragraph(sentences(size, tr(SMOOTHED)))
+    if lone := series(name for name in study.data.classes if name not in result.data.classes):
+        words = tr("Left out, as one row cannot be both learnt and tested: {names}.", names=lone)
+        html += paragraph(words)
     # With a rare class the error may show nothing, though the probabilities have learnt much.
-    html += paragraph(conclusion(rankings[ERROR]), "Verdict on the decisions.")
-    return html + paragraph(conclusion(rankings[LOG_LOSS]), "Verdict on the probabilities.")
+    html += paragraph(conclusion(rankings[ERROR]), tr("Verdict on the decisions."))
+    return html + paragraph(conclusion(rankings[LOG_LOSS]), tr("Verdict on the probabilities."))
 
 
 def followed(function: Callable[..., object], study: Study) -> str:

@@ -8,6 +8,8 @@ from uuid import uuid4
 import ipywidgets as widgets
 from IPython.display import display
 
+from seminar_lib.language import tr
+
 from ..engine import Explorer, Still
 from ..engine.live import LIVE, OUTPUT, LiveBox, saved
 from .reports import paragraph
@@ -31,8 +33,6 @@ div.seminar-report tr {{ border-bottom: 1px solid #8884; }}
 div.seminar-report .seminar-problem {{ border-left: 3px solid #d55e00; padding-left: 10px; }}
 div.seminar-report .seminar-problem {{ white-space: pre-line; }}
 </style>"""
-_ADVICE = """<i><span class="seminar-copy">This is a saved result. </span>\
-Run the cells to see the results for your table.</i>"""
 
 
 def _literal(html: str) -> str:
@@ -43,7 +43,9 @@ def _literal(html: str) -> str:
 def _copy(html: str, under_still: bool = False) -> dict[str, str]:
     spaced = re.sub(r"</t[dh]>", "  ", re.sub(r"</(p|tr|summary|pre)>", "\n", html))
     text = unescape(re.sub(r"<.*?>", "", spaced)).strip()
-    copy = f'{_STYLE}<div class="seminar-copy">{_literal(html)}</div>{_ADVICE}'
+    old, run = tr("This is a saved result."), tr("Run the cells to see the results for your table.")
+    advice = f'<i><span class="seminar-copy">{old} </span>{run}</i>'
+    copy = f'{_STYLE}<div class="seminar-copy">{_literal(html)}</div>{advice}'
     return saved(copy, text, under_still)
 
 
@@ -97,7 +99,7 @@ class ExplorerSection(Section):
     def _saved(self) -> list[Any]:
         if not (explorer := self.explorer):
             return [{"text/plain": ""}, _copy(self.html)]
-        still = Still(explorer.canvas.png(), explorer.alt)
+        still = Still(explorer.canvas.png(), tr(explorer.alt))
         explorer.set()  # The still has another density: redraw now, not under the first move.
         words = paragraph(explorer.readout(explorer.result), explorer.question)
         return [still, _copy(words, under_still=True)]

@@ -8,12 +8,14 @@ from matplotlib.figure import Figure
 
 from seminar_lib.comparison.methods import MAJORITY
 from seminar_lib.comparison.scores import LOG_LOSS, MEASURES, Gap, Ranking, rank
+from seminar_lib.language import tr, tr_as, tr_later
 
 from ..engine import Choice, Explorer, Preset, curve, legend
 from ..engine.style import BLUE, GREEN, GREY, INK, PALE, RED
 from .reports import conclusion
 from .ruler import Ruler
 from .study import Study, tumours
+from .words import measure_name
 
 ALL, BASELINE, LEADER = "all folds", "the majority class", "the leader"
 
@@ -46,11 +48,16 @@ class Standings(Explorer[Standing]):
         self._comparison = study.comparison
         self._names = list(self._comparison.finished)
         self._folds = {f"fold {k + 1}": k for k in range(self._comparison.n_folds)}
-        self.question = f"{study.title}: which gaps are more than noise?"
+        self._rows = {ALL: tr("all folds")}
+        self._rows |= {name: tr("fold {k}", k=k + 1) for name, k in self._folds.items()}
+        measures = {measure: measure_name(measure) for measure in MEASURES}
+        rivals = {BASELINE: tr_as("against", "the majority class")}
+        rivals |= {LEADER: tr_as("against", "the leader")}
+        self.question = tr("{table}: which gaps are more than noise?", table=study.title)
         self.controls = (
-            Choice("measure", "Measure", MEASURES),
-            Choice("against", "Against", [BASELINE, LEADER]),
-            Choice("rows", "Held-out rows", [ALL, *self._folds]),
+            _menu("measure", tr_later("Measure"), measures),
+            _menu("against", tr_later("Against"), rivals),
+            _menu("rows", tr_later("Held-out rows"), self._rows),
         )
         super().__init__(preset, **values)
 
@@ -61,11 +68,13 @@ class Standings(Explorer[Standing]):
         return Standing(ranking, reference, gaps, rows)
 
     def draw(self, figure: Figure) -> None:
-        margins = {"left": 0.16, "right": 0.97, "top": 0.99, "bottom": 0.2, "wspace": 0.1}
+        margins = {"right": 0.97, "top": 0.99, "bottom": 0.2, "wspace": 0.1}
         left, right = figure.subplots(1, 2, gridspec_kw=margins)
         for ax in left, right:
             ax.set(ylim=(len(self._names) - 0.4, -0.6), yticks=[])
-        left.set_yticks(range(len(self._names)), self._names, color=INK)
+        left.set_yticks(range(len(self._names)), [tr(name) for name in self._names], color=INK)
+        widest = max(text.get_window_extent().width for text in left.get_yticklabels())
+        figure.subplots_adjust(left=widest / figure.bbox.width + 0.016)
         right.spines["left"].set_visible(False)
         right.hlines(range(len(self._names)), 0, 1, color=PALE, lw=0.6)
         self.rulers = Ruler(left), Ruler(right)
@@ -75,18 +84,20 @@ class Standings(Explorer[Standing]):
         self.margins = curve(right, color=GREY, lw=1.8)
         dots: dict[str, Any] = {"ls": "", "ms": 7.5, "zorder": 5, "clip_on": False}
         self.dots = {
-            "clearly better": curve(right, color=GREEN, marker="<", **dots),
-            "could be noise": curve(right, marker="o", mfc="white", **dots),
-            "clearly worse": curve(right, color=RED, marker=">", **dots),
+            tr("clearly better"): curve(right, color=GREEN, marker="<", **dots),
+            tr("could be noise"): curve(right, marker="o", mfc="white", **dots),
+            tr("clearly worse"): curve(right, color=RED, marker=">", **dots),
         }
-        legend(figure, {"lowest": self.best, "± 3 standard errors": self.margins} | self.dots)
+        entries = {tr_as("score", "lowest"): self.best, tr("± 3 standard errors"): self.margins}
+        legend(figure, entries | self.dots)
 
     def update(self, result: Standing) -> None:
         ranking, percent = result.ranking, result.ranking.measure != LOG_LOSS
         rows = np.array([self._names.index(name) for name in result.gaps])
         scores = np.array([ranking.score(name) for name in result.gaps])
         longest = 1.05 * scores.max() or 1
-        self.rulers[0].show_range(f"held-out {ranking.measure}", 0, longest, percent)
+        measure = measure_name(ranking.measure)
+        self.rulers[0].show_range(tr("held-out {measure}", measure=measure), 0, longest, percent)
         bars, tied = np.outer(scores / longest, [0, 1]), np.isin(list(result.gaps), ranking.tied)
         self.bars.set_data(_segments(bars, rows))
         self.best.set_data(_segments(bars[tied], rows[tied]))
@@ -99,7 +110,7 @@ class Standings(Explorer[Standing]):
         pad = np.ptp(ends) / 15 or 0.01
         low, high = ends.min() - pad, ends.max() + pad
         place = Normalize(low, high, clip=True)
-        title = f"{ranking.measure} minus that of {result.reference}"
+        title = tr("the same minus that of {method}", method=tr(result.reference))
         self.rulers[1].show_range(title, low, high, percent)
         self.zero.set_data([place(0)] * 2, [-1, len(self._names)])
         self.margins.set_data(_segments(place(np.c_[means - margins, means + margins]), rows))
@@ -110,7 +121,13 @@ class Standings(Explorer[Standing]):
 
     def readout(self, result: Standing) -> str:
         n_rows = len(result.ranking.losses[MAJORITY.name])
-        return f"Over {result.rows}, {n_rows:,} held out. {conclusion(result.ranking)}"
+        first = tr("Over {folds}, {n:,} held out.", folds=self._rows[result.rows], n=n_rows)
+        return f"{first} {conclusion(result.ranking)}"
+
+
+def _menu(name: str, label: str, shown: dict[str, str]) -> Choice:
+    """`shown` has been translated."""
+    return Choice(name, label, list(shown), shown=shown, translate=False)
 
 
 def _segments(ends: Any, heights: Any) -> Any:

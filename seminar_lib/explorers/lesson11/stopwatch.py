@@ -7,6 +7,7 @@ from threading import Event, Thread
 from time import monotonic
 
 from seminar_lib.comparison.dataset import Progress
+from seminar_lib.language import tr
 
 INTERVAL = 1.0  # seconds
 
@@ -27,7 +28,7 @@ def stopwatch(progress: Progress, task: str) -> Iterator[Progress]:
     def tick() -> None:
         while not finished.wait(INTERVAL):
             share, step = latest[0]
-            progress(share, f"{step} ({monotonic() - start:.0f} s so far)")
+            progress(share, tr("{step} ({time:.0f} s so far)", step=step, time=monotonic() - start))
 
     if sys.platform == "emscripten":  # Python in a browser has no threads
         progress(0, task)

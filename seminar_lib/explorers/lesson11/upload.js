@@ -28,7 +28,7 @@ function render({ model, el }) {
   const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
   const button = Object.assign(document.createElement("button"), {
     className: "jupyter-widgets jupyter-button widget-button mod-primary",
-    textContent: "Upload a file",
+    textContent: model.get("caption"),
     onclick: () => input.click(),
   });
   el.append(button, input);

@@ -12,6 +12,7 @@ import anywidget
 import traitlets
 
 from seminar_lib.data.tables.limits import MAX_BYTES
+from seminar_lib.language import tr
 
 
 class Upload(anywidget.AnyWidget):
@@ -19,6 +20,7 @@ class Upload(anywidget.AnyWidget):
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     limit = traitlets.Int(MAX_BYTES).tag(sync=True)
+    caption = traitlets.Unicode().tag(sync=True)
 
     def __init__(
         self,
@@ -27,7 +29,7 @@ class Upload(anywidget.AnyWidget):
         arrived: Callable[[str, bytes], None],
         failed: Callable[[str], None],
     ) -> None:
-        super().__init__()
+        super().__init__(caption=tr("Upload a file"))
         self._started, self._progress = started, progress
         self._arrived, self._failed = arrived, failed
         self.cancel()
@@ -43,15 +45,19 @@ class Upload(anywidget.AnyWidget):
             self.awaited, self._size, self._content = message["name"], message["size"], bytearray()
         elif self.awaited and message["event"] == "piece":
             self._content += buffers[0]
-            self._progress(len(self._content) / self._size, f"Uploading {self.awaited}")
+            step = tr("Uploading {file}", file=self.awaited)
+            self._progress(len(self._content) / self._size, step)
         elif self.awaited:
             self._finish(self.awaited, self._size, bytes(self._content))
 
     def _finish(self, name: str, size: int, content: bytes) -> None:
         self.cancel()
         if size > self.limit:
-            self._failed(f"{name} is larger than the limit of {self.limit // 10**6} MB.")
+            most = self.limit // 10**6
+            self._failed(tr("{file} is larger than the limit of {most} MB.", file=name, most=most))
         elif len(content) != size:
-            self._failed(f"The upload of {name} was interrupted. Upload the file again.")
+            self._failed(
+                tr("The upload of {file} was interrupted. Upload the file again.", file=name)
+            )
         else:
             self._arrived(name, content)

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from matplotlib.font_manager import findfont, get_font
 
-from seminar_lib.comparison.scores import LOG_LOSS, decimals
+from seminar_lib.comparison.scores import BALANCED_ERROR, ERROR, LOG_LOSS, decimals
 from seminar_lib.data.tables.messages import listing
+from seminar_lib.language import tr, tr_as, tr_n
 
 
 def shorten(text: str, most: int) -> str:
@@ -15,7 +16,7 @@ def shorten(text: str, most: int) -> str:
 
 
 def quoted(name: object) -> str:
-    return f"“{shorten(str(name), 40)}”"
+    return tr("“{name}”", name=shorten(str(name), 40))
 
 
 def series(names: Iterable[object], most: int = 40) -> str:
@@ -23,8 +24,17 @@ def series(names: Iterable[object], most: int = 40) -> str:
     return listing(list(names), most, quoted)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def row_count(n: int) -> str:
+    # Translators: a sentence takes this as {rows}, and cannot change its case.
+    return tr_n("{n:,} row", "{n:,} rows", n)
+
+
+def measure_name(measure: str) -> str:
+    return {
+        ERROR: tr_as("measure", "error"),
+        BALANCED_ERROR: tr_as("measure", "balanced error"),
+        LOG_LOSS: tr_as("measure", "log loss"),
+    }[measure]
 
 
 def amount(value: float, measure: str) -> str:

@@ -13,6 +13,7 @@ from seminar_lib.data.known_odds import wave, wave_boundary
 from seminar_lib.data.sample import Sample
 from seminar_lib.data.separable import eight_points
 from seminar_lib.experiments.modes import fits_without_intercept, prior_of
+from seminar_lib.language import tr, tr_as
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import RBF, Polynomial, with_constant
 from seminar_lib.maths.fitting import regularisation_path
@@ -170,18 +171,23 @@ class Paths(Explorer[Stop]):
         self.cursors = []
         for name in "weights", "loss", "spectrum":
             ax = axes[name]
-            ax.set(xscale="log", xlim=(5e-7, 200), xlabel="strength $\\lambda$" * (name != "loss"))
+            ax.set(xscale="log", xlim=(5e-7, 200))
+            ax.set_xlabel("" if name == "loss" else tr_as("narrow panel", "strength $\\lambda$"))
             ax.set_xticks([1e-6, 1e-4, 1e-2, 1, 100])
             ax.minorticks_off()
             self.cursors.append(curve(ax, color=GREY, lw=1, transform=ax.get_xaxis_transform()))
         axes["loss"].tick_params(labelbottom=False)
-        entries = {"intercept": self.intercept}
-        entries |= {"training": self.training, "held out": self.held_out, "λ itself": self.ridge}
+        entries = {tr("intercept"): self.intercept}
+        entries |= {
+            tr("training"): self.training,
+            tr("held out"): self.held_out,
+            tr("λ itself"): self.ridge,
+        }
         legend(figure, self.points.key() | entries)
 
     def _draw_fit(self, ax: Axes) -> None:
         PLANE.frame(ax)
-        ax.set(title="The fitted boundary", xticks=[], yticks=[])
+        ax.set(title=tr("The fitted boundary"), xticks=[], yticks=[])
         self.shading, self.boundary = Shading(ax, PLANE), Contour(ax, PLANE)
         self.limit = StraightLine(ax, color=PURPLE, ls=(0, (3, 2)), zorder=5)
         self.wave = curve(ax, color=PURPLE, ls=(0, (3, 2)), zorder=5)
@@ -193,7 +199,7 @@ class Paths(Explorer[Stop]):
 
     def _draw_weights(self, ax: Axes) -> None:
         ax.set_yscale("symlog", linthresh=1, linscale=0.7)
-        ax.set(title="The regularisation path", ylim=(-150, 150))
+        ax.set(title=tr("The regularisation path"), ylim=(-150, 150))
         ticks = [-100, -10, -1, 0, 1, 10, 100]
         ax.set_yticks(ticks, [signed(tick, "g") for tick in ticks])
         ax.axhline(0, color=PALE, lw=1)
@@ -202,10 +208,12 @@ class Paths(Explorer[Stop]):
         self.handle = Handle(ax, _strength_at)
 
     def _draw_loss_and_spectrum(self, loss: Axes, spectrum: Axes) -> None:
-        loss.set(title="Loss per object", ylim=(-0.05, 1.25), yticks=[0, 0.5, 1])
+        loss.set(title=tr("Loss per object"), ylim=(-0.05, 1.25), yticks=[0, 0.5, 1])
         self.training = curve(loss, color=GREY, ls="--", lw=1.5)
         self.held_out = curve(loss, color=AMBER, lw=2.5)
-        spectrum.set(title="Hessian's eigenvalues", yscale="log", ylim=(MIN_EIGENVALUE / 3, 1e4))
+        spectrum.set(
+            title=tr("Hessian's eigenvalues"), yscale="log", ylim=(MIN_EIGENVALUE / 3, 1e4)
+        )
         spectrum.set_yticks([1e-8, 1e-4, 1, 1e4])
         self.spectrum = curve(spectrum, color=GREEN, lw=1.5)
         self.ridge = curve(spectrum, ls=":", lw=1.5, zorder=3)
@@ -221,8 +229,8 @@ class Paths(Explorer[Stop]):
         self.limit.show(result.limit)
         self.points.show(X * ZOOM[result.data], y)
         self.wave.set_visible(result.data == WAVE)
-        landmark = "" if result.limit is None else "maximum margin"
-        self.dashed.set_text("the true wave" if result.data == WAVE else landmark)
+        landmark = "" if result.limit is None else tr("maximum margin")
+        self.dashed.set_text(tr("the true wave") if result.data == WAVE else landmark)
         held_out = np.full(len(STRENGTHS), np.nan) if path.held_out is None else path.held_out
         for line, columns in (
             (self.weights, path.weights[:, :-1]),
@@ -238,24 +246,53 @@ class Paths(Explorer[Stop]):
             cursor.set_data([strength, strength], [0, 1])
 
     def readout(self, result: Stop) -> str:
-        path, at = result.path, result.at
-        w = path.weights[at, :-1]
-        if len(w) <= 3:
-            listed = ", ".join(signed(value) if value else "0" for value in w)
-            sentence = f"The weights are {listed}, and the intercept is "
-            sentence += f"{signed(path.weights[at, -1])}."
-        else:
-            sentence = f"The fit uses {np.count_nonzero(w)} of its {len(w)} basis functions."
+        sentences = [_describe_weights(result.path.weights[result.at])]
         if result.limit is not None:
-            line = "with the intercept in the norm" if result.intercept else "(the SVM's)"
-            sentence += f" Their direction is {angle(path.weights[at], result.limit):.1f}° from "
-            sentence += f"that of the maximum-margin line {line}."
-        if path.held_out is not None:
-            sentence += f" The loss per object is {path.training[at]:.2f} in training and "
-            sentence += f"{path.held_out[at]:.2f} on held-out points."
-            if (best := path.held_out.argmin()) > at:
-                sentence += f" It was {path.held_out[best]:.2f} at λ = {STRENGTHS[best]:g}."
-        return sentence
+            degrees = angle(result.path.weights[result.at], result.limit)
+            sentences.append(_describe_direction(degrees, result.intercept))
+        return " ".join(sentences + _describe_losses(result.path, result.at))
+
+
+def _describe_weights(weights: Array) -> str:
+    w = weights[:-1]
+    if len(w) > 3:
+        return tr(
+            "The fit uses {used} of its {total} basis functions.",
+            used=np.count_nonzero(w),
+            total=len(w),
+        )
+    return tr(
+        "The weights are {weights}, and the intercept is {intercept}.",
+        weights=", ".join(signed(value) if value else "0" for value in w),
+        intercept=signed(weights[-1]),
+    )
+
+
+def _describe_direction(degrees: Array, intercept: bool) -> str:
+    if intercept:
+        return tr(
+            "Their direction is {degrees:.1f}° from that of the maximum-margin line with the "
+            "intercept in the norm.",
+            degrees=degrees,
+        )
+    return tr(
+        "Their direction is {degrees:.1f}° from that of the maximum-margin line (the SVM's).",
+        degrees=degrees,
+    )
+
+
+def _describe_losses(path: Path, at: int) -> list[str]:
+    if path.held_out is None:
+        return []
+    now = tr(
+        "The loss per object is {training:.2f} in training and {held_out:.2f} on held-out points.",
+        training=path.training[at],
+        held_out=path.held_out[at],
+    )
+    if (best := path.held_out.argmin()) <= at:
+        return [now]
+    loss, strength = path.held_out[best], STRENGTHS[best]
+    return [now, tr("It was {loss:.2f} at λ = {strength:g}.", loss=loss, strength=strength)]
 
 
 def _strength_at(x: float, _: float) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from seminar_lib.data.known_odds import through_origin
 from seminar_lib.experiments.modes import fits_without_intercept
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.losses import logistic_loss, softmax
 from seminar_lib.maths.objectives import BinaryObjective
@@ -108,7 +109,8 @@ class LikelihoodTimesPrior(Explorer[Product]):
         grid = figure.add_gridspec(1, 2, width_ratios=[3.2, 1], wspace=0.11, left=0.05, right=0.995)
         maps: Any = grid[0].subgridspec(1, 3, wspace=0.1).subplots(sharey=True)
         data = figure.add_subplot(grid[1])
-        for ax, title in zip(maps, ["Likelihood", "× prior", "∝ posterior"], strict=True):
+        titles = tr("Likelihood"), tr("× prior"), tr("∝ posterior")
+        for ax, title in zip(maps, titles, strict=True):
             VIEW.frame(ax, "$w_1$", "$w_2$" if ax is maps[0] else "")
             ax.set(title=title, xticks=[-2, 0, 2, 4], yticks=[-2, 0, 2, 4])
             ax.yaxis.labelpad = -4
@@ -118,15 +120,15 @@ class LikelihoodTimesPrior(Explorer[Product]):
         self.mean = curve(maps[-1], zorder=5, ls="--", **MEAN)
 
         Plane((-3.2, 3.2), (-3.2, 3.2)).frame(data)
-        data.set(title="The data", xticks=[-2, 0, 2], yticks=[-2, 0, 2])
+        data.set(title=tr("The data"), xticks=[-2, 0, 2], yticks=[-2, 0, 2])
         data.yaxis.labelpad = -4
         self.points = Points(data, ms=5.5)
         self.lines = StraightLine(data), StraightLine(data, color=AMBER, ls="--")
         bands = {
-            "over 90% of the maximum": Patch(color=TINTS[-1]),
-            "1% to 10%": Patch(color=TINTS[0]),
+            tr("over 90% of the maximum"): Patch(color=TINTS[-1]),
+            tr("1% to 10%"): Patch(color=TINTS[0]),
         }
-        legend(figure, bands | {"mode": self.mode, "mean": self.mean} | self.points.key())
+        legend(figure, bands | {tr("mode"): self.mode, tr("mean"): self.mean} | self.points.key())
 
     def update(self, result: Product) -> None:
         for shading, surface in zip(self.shadings, result.surfaces, strict=True):
@@ -140,21 +142,32 @@ class LikelihoodTimesPrior(Explorer[Product]):
 
     def readout(self, result: Product) -> str:
         if result.mode is None:
-            return (
-                f"These {result.size} objects are separable. With no prior there is no peak: the "
-                "likelihood goes on rising beyond the edge of the map."
+            return tr(
+                "These {size} objects are separable. With no prior there is no peak: the "
+                "likelihood goes on rising beyond the edge of the map.",
+                size=result.size,
             )
         if result.mean is None:
-            return (
-                f"These {result.size} objects overlap, so the likelihood has a peak of its own, "
-                f"at {_pair(result.mode)}."
+            return tr(
+                "These {size} objects overlap, so the likelihood has a peak of its own, at {peak}.",
+                size=result.size,
+                peak=_pair(result.mode),
             )
-        zeros = ["", " One weight of the mode is exactly zero.", " The mode is exactly zero."]
-        return (
-            f"The posterior has its mode at {_pair(result.mode)} and its mean at "
-            f"{_pair(result.mean)}.{zeros[np.sum(result.mode == 0)]} The labels were drawn with "
-            "w = (2, 1)."
+        places = tr(
+            "The posterior has its mode at {mode} and its mean at {mean}.",
+            mode=_pair(result.mode),
+            mean=_pair(result.mean),
         )
+        truth = tr("The labels were drawn with w = (2, 1).")
+        return " ".join([places, *_describe_zeros(result.mode), truth])
+
+
+def _describe_zeros(mode: Array) -> list[str]:
+    if mode.all():
+        return []
+    if mode.any():
+        return [tr("One weight of the mode is exactly zero.")]
+    return [tr("The mode is exactly zero.")]
 
 
 def _pair(w: Array) -> str:

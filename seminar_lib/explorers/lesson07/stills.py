@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from seminar_lib.experiments.modes import prior_of
+from seminar_lib.language import tr, tr_as
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.fitting import regularisation_path
 
@@ -17,17 +18,19 @@ def mode_and_mean(w: Array, density: Array) -> Still:
     def draw(figure: Figure) -> None:
         figure.subplots_adjust(bottom=0.28, top=0.96)
         ax = figure.subplots()
-        ax.set(xlim=(-3, 4), ylim=(0, 1.1 * density.max()), xlabel="$w$", ylabel="density")
+        ax.set(xlim=(-3, 4), ylim=(0, 1.1 * density.max()), xlabel="$w$", ylabel=tr("density"))
         (line,) = ax.plot(w, density, color=GREEN)
         entries = {
-            "posterior": line,
+            tr_as("of the weights", "posterior"): line,
             "w > 0": ax.fill_between(w[w >= 0], density[w >= 0], color=GREEN, alpha=0.15, lw=0),
-            "mode": ax.axvline(w[density.argmax()], color=INK, lw=1.5),
-            "mean": ax.axvline(np.average(w, weights=density), color=AMBER, ls="--"),
+            tr("mode"): ax.axvline(w[density.argmax()], color=INK, lw=1.5),
+            tr("mean"): ax.axvline(np.average(w, weights=density), color=AMBER, ls="--"),
         }
         legend(figure, entries)
 
-    alt = "A density with a sharp peak at zero, and more of its area to the right than to the left."
+    alt = tr(
+        "A density with a sharp peak at zero, and more of its area to the right than to the left."
+    )
     return still(draw, alt, height=250)
 
 
@@ -37,16 +40,19 @@ def tumour_paths(X: Array, y: Array) -> Still:
 
     def draw(figure: Figure) -> None:
         figure.subplots_adjust(bottom=0.15)
-        for ax, family in zip(figure.subplots(1, 2), ["Gaussian", "Laplace"], strict=True):
+        titles = {"Gaussian": tr("Gaussian prior"), "Laplace": tr("Laplace prior")}
+        for ax, family in zip(figure.subplots(1, 2), titles, strict=True):
             fits = regularisation_path(X, y, [prior_of(family, each) for each in strengths])
             ax.axhline(0, color=PALE, lw=1)
             ax.plot(strengths, [fit.weights[:-1] for fit in fits], color=GREEN, lw=1.1)
-            ax.set(xscale="log", ylim=(-1.2, 3.2), title=f"{family} prior")
-            ax.set(xlabel="strength $\\lambda$", ylabel="weight")
+            ax.set(xscale="log", ylim=(-1.2, 3.2), title=titles[family])
+            ax.set(xlabel=tr("strength $\\lambda$"), ylabel=tr("weight"))
 
     return still(
         draw,
-        "Thirty weights against the strength of the prior. Under the Gaussian prior they shrink "
-        "together; under the Laplace prior they reach zero one after another.",
+        tr(
+            "Thirty weights against the strength of the prior. Under the Gaussian prior they "
+            "shrink together; under the Laplace prior they reach zero one after another."
+        ),
         height=310,
     )

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 from scipy.special import logit, logsumexp
 
+from seminar_lib.language import tr, tr_as
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.losses import logistic_curvature, logistic_loss, logistic_slope
 
@@ -139,10 +140,10 @@ class AreaNotHeight(Explorer[Area]):
     def draw(self, figure: Figure) -> None:
         figure.subplots_adjust(left=0.035, bottom=0.23)
         factors, product, areas = figure.subplots(1, 3, width_ratios=[1, 1, 1.2])
-        factors.set(title="Likelihood and prior", ylim=(0, 2.35), yticks=[0, 1, 2])
-        product.set(title="Likelihood × prior", ylim=(0, 1.05), yticks=[])
+        factors.set(title=tr("Likelihood and prior"), ylim=(0, 2.35), yticks=[0, 1, 2])
+        product.set(title=tr("Likelihood × prior"), ylim=(0, 1.05), yticks=[])
         for ax in factors, product:
-            ax.set(xlim=(-3, 5), xlabel="weight $w$", xticks=[-2, 0, 2, 4])
+            ax.set(xlim=(-3, 5), xlabel=tr("weight $w$"), xticks=[-2, 0, 2, 4])
         self.likelihood = curve(factors, color=GREY, lw=2.5)
         self.prior = curve(factors, color=BLUE, lw=2.5)
         self.shade = Polygon([[0, 0]], color=GREEN, alpha=0.3, lw=0, animated=True)
@@ -150,12 +151,15 @@ class AreaNotHeight(Explorer[Area]):
         self.product = curve(product, color=GREEN, lw=2.5)
         self.stand_in = curve(product, color=PURPLE, ls="--", lw=2.5)
         self._draw_areas(areas)
-        entries = {"likelihood / its peak": self.likelihood, "prior": self.prior}
-        entries |= {"exact": self.exact, "Laplace": self.stand_in}
-        legend(figure, entries | {"cross-validation": self.leave_one_out})
+        entries = {
+            tr("likelihood / its peak"): self.likelihood,
+            tr_as("of the weights", "prior"): self.prior,
+        }
+        entries |= {tr("exact"): self.exact, tr_as("approximation", "Laplace"): self.stand_in}
+        legend(figure, entries | {tr("cross-validation"): self.leave_one_out})
 
     def _draw_areas(self, ax: Axes) -> None:
-        ax.set(title="ln(area)", xlabel="precision $\\lambda$", xscale="log")
+        ax.set(title=tr("ln(area)"), xlabel=tr("precision $\\lambda$"), xscale="log")
         ax.set(xlim=(6e-4, 50), ylim=(-12, -2))
         ax.set_xticks([1e-3, 1e-2, 0.1, 1, 10], ["0.001", "0.01", "0.1", "1", "10"])
         ax.minorticks_off()
@@ -180,22 +184,42 @@ class AreaNotHeight(Explorer[Area]):
         self.handle.show(STRENGTHS[result.at], result.log_areas[result.at])
 
     def readout(self, result: Area) -> str:
-        sentence = f"At λ = {STRENGTHS[result.at]:g} the logarithm of the area is "
-        sentence += signed(result.log_areas[result.at])
-        if result.method != EXACT:
-            sentence += f" by Laplace, and {signed(result.exact[result.at])} exactly"
-        if not result.revealed:
-            return f"{sentence}."
-        return (
-            f"{sentence}. The area is greatest at {_best(result.log_areas)}. Leave-one-out "
-            f"cross-validation prefers {_best(result.leave_one_out)}."
+        sentences = [_describe_area(result)]
+        if result.revealed:
+            sentences += [_greatest_area(result.log_areas), _preference(result.leave_one_out)]
+        return " ".join(sentences)
+
+
+def _describe_area(result: Area) -> str:
+    strength, area = STRENGTHS[result.at], signed(result.log_areas[result.at])
+    if result.method == EXACT:
+        return tr(
+            "At λ = {strength:g} the logarithm of the area is {area}.", strength=strength, area=area
         )
+    return tr(
+        "At λ = {strength:g} the logarithm of the area is {area} by Laplace, and {exact} exactly.",
+        strength=strength,
+        area=area,
+        exact=signed(result.exact[result.at]),
+    )
 
 
-def _best(scores: Array) -> str:
-    ends = {0: "the widest prior shown", len(scores) - 1: "the narrowest prior shown"}
-    best = int(scores.argmax())
-    return ends.get(best, f"λ = {STRENGTHS[best]:g}")
+def _greatest_area(log_areas: Array) -> str:
+    best = STRENGTHS[log_areas.argmax()]
+    if best == STRENGTHS[0]:
+        return tr("The area is greatest at the widest prior shown.")
+    if best == STRENGTHS[-1]:
+        return tr("The area is greatest at the narrowest prior shown.")
+    return tr("The area is greatest at λ = {strength:g}.", strength=best)
+
+
+def _preference(leave_one_out: Array) -> str:
+    best = STRENGTHS[leave_one_out.argmax()]
+    if best == STRENGTHS[0]:
+        return tr("Leave-one-out cross-validation prefers the widest prior shown.")
+    if best == STRENGTHS[-1]:
+        return tr("Leave-one-out cross-validation prefers the narrowest prior shown.")
+    return tr("Leave-one-out cross-validation prefers λ = {strength:g}.", strength=best)
 
 
 def _strength_at(x: float, _: float) -> dict[str, Any]:

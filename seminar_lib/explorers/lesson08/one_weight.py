@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
+from seminar_lib.language import tr, tr_as
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.evidence import best_variance, one_weight_evidence
 
@@ -54,21 +55,23 @@ class RelevanceSwitch(Explorer[Choosing]):
     def draw(self, figure: Figure) -> None:
         figure.subplots_adjust(left=0.03, bottom=0.23)
         bells, evidence = figure.subplots(1, 2)
-        bells.set(title="The likelihood, and the best prior", xlabel="weight $w$")
+        bells.set(title=tr("The likelihood, and the best prior"), xlabel=tr("weight $w$"))
         bells.set(xlim=(-4, 4), ylim=(0, 1.15), yticks=[])
         self.likelihood = curve(bells, color=GREY, lw=3)
         self.prior = curve(bells, color=BLUE, lw=3)
         self.error_bar = curve(bells, color=INK, marker="|", ms=12, mew=2)
         self.handle = Handle(bells, lambda x, _: {"w_ml": x})
-        evidence.set(title="Evidence for each prior", xlabel="prior variance $S$")
-        evidence.set(xlim=(-0.4, 12), ylim=(-1.6, 2.1), ylabel="ln Z, minus its value at $S = 0$")
+        evidence.set(title=tr("Evidence for each prior"), xlabel=tr("prior variance $S$"))
+        evidence.set(
+            xlim=(-0.4, 12), ylim=(-1.6, 2.1), ylabel=tr("ln Z, minus its value at $S = 0$")
+        )
         evidence.set_yticks([-1, 0, 1, 2])
         evidence.axhline(0, color=PALE, lw=1)
         self.gains = curve(evidence, color=GREEN, lw=3)
         self.best = curve(evidence, color=BLUE, marker="o", ms=12, ls="", zorder=5)
         self.verdict = label(evidence, 0.03, 0.92, size=14, weight="bold")
-        entries = {"likelihood": self.likelihood, "± one standard error": self.error_bar}
-        legend(figure, entries | {"best prior, scaled to the same height": self.prior})
+        entries = {tr("likelihood"): self.likelihood, tr("± one standard error"): self.error_bar}
+        legend(figure, entries | {tr("best prior, scaled to the same height"): self.prior})
 
     def update(self, result: Choosing) -> None:
         w_ml, h, variance = result.w_ml, result.h, result.variance
@@ -81,13 +84,18 @@ class RelevanceSwitch(Explorer[Choosing]):
         self.handle.show(w_ml, 1)
         self.gains.set_data(VARIANCES, result.gains)
         self.best.set_data([variance], [result.gain])
-        self.verdict.set_text("kept" if variance else "pruned")
+        self.verdict.set_text(
+            tr_as("a weight", "kept") if variance else tr_as("a weight", "pruned")
+        )
 
     def readout(self, result: Choosing) -> str:
-        sentence = (
-            f"The likelihood peaks at {signed(result.w_ml)}, with a standard error of "
-            f"{result.h**-0.5:.2f}. The best prior variance is "
+        peak = tr(
+            "The likelihood peaks at {peak}, with a standard error of {error:.2f}.",
+            peak=signed(result.w_ml),
+            error=result.h**-0.5,
         )
-        if not result.variance:
-            return sentence + "exactly 0, so the weight is held at zero."
-        return sentence + f"{result.variance:.3g}."
+        if result.variance:
+            best = tr("The best prior variance is {variance:.3g}.", variance=result.variance)
+        else:
+            best = tr("The best prior variance is exactly 0, so the weight is held at zero.")
+        return f"{peak} {best}"

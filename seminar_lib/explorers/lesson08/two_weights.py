@@ -7,6 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.evidence import best_variance, one_weight_evidence
 
@@ -95,7 +96,9 @@ class TwoSwitches(Explorer[Pair]):
         weights, scales = figure.subplots(1, 2)
         WEIGHTS.frame(weights, "$w_1$", "$w_2$")
         weights.set(
-            title="Likelihood and best prior", xticks=[-4, -2, 0, 2, 4], yticks=[-4, -2, 0, 2, 4]
+            title=tr("Likelihood and best prior"),
+            xticks=[-4, -2, 0, 2, 4],
+            yticks=[-4, -2, 0, 2, 4],
         )
         weights.axhline(0, color=PALE, lw=1)
         weights.axvline(0, color=PALE, lw=1)
@@ -103,13 +106,13 @@ class TwoSwitches(Explorer[Pair]):
         self.prior = curve(weights, color=BLUE, lw=3)
         self.mode = curve(weights, marker="x", ms=10, mew=2.5, ls="", zorder=5)
         self.handle = Handle(weights, lambda x, y: {"peak": (x, y)})
-        SCALES.frame(scales, "prior scale of $w_1$", "prior scale of $w_2$")
-        scales.set(title="Evidence for each prior", xticks=range(5), yticks=range(5))
+        SCALES.frame(scales, tr("prior scale of $w_1$"), tr("prior scale of $w_2$"))
+        scales.set(title=tr("Evidence for each prior"), xticks=range(5), yticks=range(5))
         self.shading = Shading(scales, SCALES, LEVELS, TINTS)
         self.best = curve(scales, color=BLUE, marker="o", ms=12, ls="", clip_on=False)
-        entries = {"likelihood": self.likelihood, "best prior": self.prior}
-        entries |= {"posterior mode": self.mode}
-        legend(figure, entries | {"greatest evidence": Patch(color=TINTS[-1])})
+        entries = {tr("likelihood"): self.likelihood, tr("best prior"): self.prior}
+        entries |= {tr("posterior mode"): self.mode}
+        legend(figure, entries | {tr("greatest evidence"): Patch(color=TINTS[-1])})
 
     def update(self, result: Pair) -> None:
         spread = np.linalg.cholesky(np.linalg.inv(result.hessian))
@@ -123,15 +126,17 @@ class TwoSwitches(Explorer[Pair]):
 
     def readout(self, result: Pair) -> str:
         verdict = {
-            (True, True): "Both weights are kept",
-            (True, False): "The second weight is pruned",
-            (False, True): "The first weight is pruned",
-            (False, False): "Both weights are pruned",
+            (True, True): tr("Both weights are kept."),
+            (True, False): tr("The second weight is pruned."),
+            (False, True): tr("The first weight is pruned."),
+            (False, False): tr("Both weights are pruned."),
         }[result.variances[0] > 0, result.variances[1] > 0]
-        return (
-            f"{verdict}: the best prior's scales are {_pair(np.sqrt(result.variances))}, and the "
-            f"posterior's mode is {_pair(result.mode)}."
+        numbers = tr(
+            "The best prior's scales are {scales}, and the posterior's mode is {mode}.",
+            scales=_pair(np.sqrt(result.variances)),
+            mode=_pair(result.mode),
         )
+        return f"{verdict} {numbers}"
 
 
 def _pair(values: Array) -> str:

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from sklearn.svm import SVC
 
 from seminar_lib.data.ripley import ripley_mixture
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array, Indices
 from seminar_lib.maths.bases import RBF, with_constant
 from seminar_lib.maths.evidence import (
@@ -153,26 +154,44 @@ class RelevanceVectors(Explorer[Stage]):
         self.rvm, self.svm = (_Machine(figure.add_subplot(machines[i])) for i in range(2))
         ax = figure.add_subplot(grid[1])
         ax.set_xscale("symlog", linthresh=1, linscale=0.4)
-        ax.set(title="The RVM's ln Z", xlabel="step", xlim=(-0.4, 800), ylim=(-115, -68))
+        ax.set(title=tr("The RVM's ln Z"), xlabel=tr("step"), xlim=(-0.4, 800), ylim=(-115, -68))
         ax.set_yticks([-110, -100, -90, -80, -70])
         ax.set_xticks([0, 1, 10, 100], ["0", "1", "10", "100"])
         self.history = curve(ax, color=GREEN, lw=3, marker="o", ms=10, markevery=[-1])
-        entries = {"boundary": self.svm.boundary.line, "centre of a kept RBF": self.svm.rings}
+        entries = {
+            tr("boundary"): self.svm.boundary.line,
+            tr("centre of a kept RBF"): self.svm.rings,
+        }
         self.svm.rings.set(ms=10, mew=1.5)
         legend(figure, self.svm.points.key() | entries)
 
     def update(self, result: Stage) -> None:
-        self.rvm.show(result.rvm, "Relevance vectors")
-        self.svm.show(result.svm, "Support vectors")
+        self.rvm.show(result.rvm, tr("Relevance vectors"))
+        self.svm.show(result.svm, tr("Support vectors"))
         self.history.set_data(STEPS[: len(result.log_evidence)], result.log_evidence)
 
     def readout(self, result: Stage) -> str:
-        rvm, svm = result.rvm, result.svm
-        kept = f"The RVM keeps {len(rvm.vectors)} of the {len(X)} RBFs"
-        if result.method == VARIATIONAL:
-            kept = f"No weight is zero, but the data determine {len(rvm.vectors)} of the {len(X)}"
-        return (
-            f"{kept}; ln Z is {signed(result.log_evidence[-1], '.1f')}, and the error on new "
-            f"points is {rvm.error:.1%}. The SVM, with C = 1, keeps {len(svm.vectors)}, and its "
-            f"error is {svm.error:.1%}."
+        svm = tr(
+            "The SVM, with C = 1, keeps {kept}, and its error is {error:.1%}.",
+            kept=len(result.svm.vectors),
+            error=result.svm.error,
         )
+        return f"{_describe_rvm(result)} {svm}"
+
+
+def _describe_rvm(result: Stage) -> str:
+    fields = {"kept": len(result.rvm.vectors), "total": len(X), "error": result.rvm.error}
+    log_evidence = signed(result.log_evidence[-1], ".1f")
+    if result.method == VARIATIONAL:
+        return tr(
+            "No weight is zero, but the data determine {kept} of the {total}; ln Z is "
+            "{log_evidence}, and the error on new points is {error:.1%}.",
+            log_evidence=log_evidence,
+            **fields,
+        )
+    return tr(
+        "The RVM keeps {kept} of the {total} RBFs; ln Z is {log_evidence}, and the error on new "
+        "points is {error:.1%}.",
+        log_evidence=log_evidence,
+        **fields,
+    )

@@ -9,6 +9,7 @@ import numpy as np
 import scipy.linalg
 from numpy.linalg import inv
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.evidence import (
     best_covariance,
@@ -357,7 +358,7 @@ def _stationary_theta(Phi: Array, y: Array, u: Array, precision: float) -> float
 def _unless_it_ran_away(theta: Any, **_: Any) -> float | str:
     """With no maximum, each optimiser gives up in a place of its own."""
     value = float(np.asarray(theta).item())
-    return value if abs(value) < RAN_AWAY else f"not within ±{RAN_AWAY}"
+    return value if abs(value) < RAN_AWAY else tr("not within ±{bound}", bound=RAN_AWAY)
 
 
 fit_theta = Formula(

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.optimize import minimize_scalar
 
+from seminar_lib.language import tr, tr_later
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.evidence import (
     best_covariance,
@@ -50,7 +51,7 @@ def _rivals() -> dict[str, float]:
 
 
 RIVALS = _rivals()
-ROWS = ["ridge", "diagonal", "IREVM", "yours"]
+ROWS = [tr_later("ridge"), tr_later("diagonal"), tr_later("IREVM"), tr_later("yours")]
 
 
 def _across(tip: Array) -> Array:
@@ -103,8 +104,8 @@ class BeatThePaper(Explorer[ScoredPrior]):
         self.side = Handle(plane, self._width_at, marker="D", ms=11)
 
         board = figure.add_axes((0.56, 0.22, 0.32, 0.69))
-        board.set(xlim=SCALE, ylim=(3.6, -1), title="Log evidence gain f(S)")
-        board.set_yticks(range(len(ROWS)), ROWS, size=13, color=INK)
+        board.set(xlim=SCALE, ylim=(3.6, -1), title=tr("Log evidence gain f(S)"))
+        board.set_yticks(range(len(ROWS)), [tr(row) for row in ROWS], size=13, color=INK)
         board.tick_params(axis="y", length=0, pad=10)
         board.spines["left"].set_visible(False)
         board.hlines(range(len(ROWS)), *SCALE, color=PALE, lw=1)
@@ -121,7 +122,7 @@ class BeatThePaper(Explorer[ScoredPrior]):
         self.number = label(board, 1.03, 3, color=PURPLE, weight="bold", **beside)
         self.record = curve(board, color=AMBER, lw=3)
         self.record.set_data([RIVALS["record"]] * 2, [-0.4, 3.6])
-        self.flag = label(board, RIVALS["record"], -0.55, "the maximum", ha="center")
+        self.flag = label(board, RIVALS["record"], -0.55, tr("the maximum"), ha="center")
         self.flag.set_transform(board.transData)
         legend(figure, self.gaussians.key())
         figure.legends[0].set_bbox_to_anchor((0.72, 0.02))
@@ -140,14 +141,21 @@ class BeatThePaper(Explorer[ScoredPrior]):
             artist.set_visible(result.lead > LEVEL)
 
     def readout(self, result: ScoredPrior) -> str:
-        merit = f"Your prior scores {signed(result.merit, '.3f')}"
+        merit, left = signed(result.merit, ".3f"), RIVALS["record"] - result.merit
         if result.lead < -LEVEL:
-            return (
-                f"{merit}, which is {-result.lead:.3f} below IREVM. Drag the ring to turn and "
-                "stretch it, and the diamond to change its width."
+            return tr(
+                "Your prior scores {merit}, which is {lag:.3f} below IREVM. Drag the ring to turn "
+                "and stretch it, and the diamond to change its width.",
+                merit=merit,
+                lag=-result.lead,
             )
         if result.lead <= LEVEL:
-            return f"{merit}, the same as IREVM."
-        left = RIVALS["record"] - result.merit
-        rest = f"It can rise by {left:.3f} more." if left > LEVEL else "That is the maximum."
-        return f"{merit}, and beats IREVM by {result.lead:.3f}. {rest}"
+            return tr("Your prior scores {merit}, the same as IREVM.", merit=merit)
+        beats = tr(
+            "Your prior scores {merit}, and beats IREVM by {lead:.3f}.",
+            merit=merit,
+            lead=result.lead,
+        )
+        if left > LEVEL:
+            return beats + " " + tr("It can rise by {left:.3f} more.", left=left)
+        return beats + " " + tr("That is the maximum.")

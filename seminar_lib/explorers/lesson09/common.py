@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Polygon
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 
 from ..engine import Plane, curve, signed
@@ -56,9 +57,9 @@ class LikelihoodAndPrior:
     def key(self) -> dict[str, Any]:
         """Legend entries."""
         return {
-            "likelihood": self._likelihood.patch,
-            "its peak": self._peak,
-            "prior": self._prior.patch,
+            tr("likelihood"): self._likelihood.patch,
+            tr("its peak"): self._peak,
+            tr("prior"): self._prior.patch,
         }
 
 

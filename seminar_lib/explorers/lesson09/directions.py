@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
+from seminar_lib.language import tr, tr_as, tr_later
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.evidence import clipped_direction
 
@@ -65,16 +66,17 @@ class Directions(Explorer[Spectrum]):
         figure.subplots_adjust(left=0.03, wspace=0.15)
         plane, bars = figure.subplots(1, 2)
         weight_plane(plane, VIEW)
-        plane.set_title("Likelihood and clipped prior")
+        plane.set_title(tr("Likelihood and clipped prior"))
         self.gaussians = LikelihoodAndPrior(plane)
         curve(plane, color=PURPLE, marker="o", zorder=4).set_data([0], [0])  # all that S = 0 leaves
         self.handle = Handle(plane, lambda x, y: {"peak": (x, y)})
 
         bars.set_yscale("asinh", linear_width=3)
-        bars.set(xlim=(0, 2), ylim=(-22, 110), xticks=[0.5, 1.5], xticklabels=["larger", "smaller"])
+        bars.set(xlim=(0, 2), ylim=(-22, 110))
+        bars.set_xticks([0.5, 1.5], [tr_as("eigenvalue", "larger"), tr_as("eigenvalue", "smaller")])
         bars.set_yticks(TICKS, [signed(tick, "g") for tick in TICKS])
         bars.minorticks_off()
-        bars.set_title(r"Eigenvalues of $w_\mathrm{ML} w_\mathrm{ML}^\top - H^{-1}$")
+        bars.set_title(tr(r"Eigenvalues of $w_\mathrm{ML} w_\mathrm{ML}^\top - H^{-1}$"))
         bars.axhline(0, color=INK, lw=1)
         self.bars = [curve(bars, lw=55, solid_capstyle="butt") for _ in range(2)]
         self.numbers = [
@@ -91,17 +93,22 @@ class Directions(Explorer[Spectrum]):
         ):
             kept = value > 0 and result.d > 0
             bar.set(data=([x, x], [0, value]), color=PURPLE if kept else GREY)
-            number.set_text(f"{signed(value)}, {'kept' if kept else 'clipped to 0'}")
+            fate = tr_later("{value}, kept") if kept else tr_later("{value}, clipped to 0")
+            number.set_text(tr(fate, value=signed(value)))
             number.set_position((x, 1.1 * max(value, 0) + 0.3))
 
     def readout(self, result: Spectrum) -> str:
         q = result.w @ result.hessian @ result.w
         if result.d == 0:
-            return (
-                f"Here q = wᵀHw = {q:.2f}, and no eigenvalue is positive. The prior has shrunk "
-                "to the point w = 0, so every probability is one half."
+            return tr(
+                "Here q = wᵀHw = {q:.2f}, and no eigenvalue is positive. The prior has shrunk "
+                "to the point w = 0, so every probability is one half.",
+                q=q,
             )
-        return (
-            f"Here q = wᵀHw = {q:.2f}, and one eigenvalue is positive. The prior has the "
-            f"variance d = {result.d:.2f} along u = {pair(result.u)}, and none across it."
+        return tr(
+            "Here q = wᵀHw = {q:.2f}, and one eigenvalue is positive. The prior has the "
+            "variance d = {d:.2f} along u = {u}, and none across it.",
+            q=q,
+            d=result.d,
+            u=pair(result.u),
         )

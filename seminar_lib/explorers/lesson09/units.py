@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from seminar_lib.data.round_numbers import sixty_points
+from seminar_lib.language import tr, tr_later
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.evidence import clipped_direction
 from seminar_lib.maths.evidence.quadratic import factored_evidence
@@ -78,12 +79,12 @@ class ChangeOfUnits(Explorer[Converted]):
         figure.subplots_adjust(left=0.04, wspace=0.2)
         plane, data = figure.subplots(1, 2, width_ratios=[1, 1.5])
         weight_plane(plane, VIEW)
-        plane.set_title("The weights, in the original units")
+        plane.set_title(tr("The weights, in the original units"))
         self.gaussians = LikelihoodAndPrior(plane)
 
         data.set(xlim=(-2.1, 2.1), ylim=(-0.18, 0.18), xlabel="$x_1$", ylabel="$x_2$")
         data.set(
-            title="The data, in the original units", xticks=range(-2, 3), yticks=[-0.1, 0, 0.1]
+            title=tr("The data, in the original units"), xticks=range(-2, 3), yticks=[-0.1, 0, 0.1]
         )
         points = Points(data, ms=8)
         points.show(X, Y)
@@ -91,8 +92,8 @@ class ChangeOfUnits(Explorer[Converted]):
         likeliest.show(np.append(W_ML, 0))
         self.boundary = StraightLine(data, color=PURPLE, lw=3)
         self.rings = curve(data, color=GREY, marker="s", ms=14, mfc="none", mew=1.5, ls="")
-        lines = {"clipped prior": self.boundary.line, "maximum likelihood": likeliest.line}
-        likelihood = {"likelihood": self.gaussians.key()["likelihood"]}
+        lines = {tr("clipped prior"): self.boundary.line, tr("maximum likelihood"): likeliest.line}
+        likelihood = {tr("likelihood"): self.gaussians.key()[tr("likelihood")]}
         legend(figure, likelihood | lines | points.key())
 
     def update(self, result: Converted) -> None:
@@ -101,11 +102,21 @@ class ChangeOfUnits(Explorer[Converted]):
         self.rings.set_data(X[result.disputed].T)
 
     def readout(self, result: Converted) -> str:
-        method = "the prior clipped after whitening" if result.whiten else "IREVM's prior"
-        count = result.disputed.sum()
-        return (
-            f"With x₂ multiplied by {result.factor:g}: {method} is "
-            f"{angle(result.needle, W_ML):.1f}° from the likelihood's peak, and its gain is "
-            f"{signed(result.merit, '.3f')}. The two lines disagree on "
-            f"{f'{count} of the {len(X)} objects, in squares' if count else 'no object'}."
+        prior = tr_later(
+            "With x₂ multiplied by {factor:g}: IREVM's prior is {angle:.1f}° from the "
+            "likelihood's peak, and its gain is {gain}."
         )
+        if result.whiten:
+            prior = tr_later(
+                "With x₂ multiplied by {factor:g}: the prior clipped after whitening is "
+                "{angle:.1f}° from the likelihood's peak, and its gain is {gain}."
+            )
+        turn, gain = angle(result.needle, W_ML), signed(result.merit, ".3f")
+        lines = tr("The two lines disagree on no object.")
+        if count := result.disputed.sum():
+            lines = tr(
+                "The two lines disagree on {count} of the {total} objects, in squares.",
+                count=count,
+                total=len(X),
+            )
+        return tr(prior, factor=result.factor, angle=turn, gain=gain) + " " + lines

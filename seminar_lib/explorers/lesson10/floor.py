@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from seminar_lib.comparison.ablation import EXPONENTS, Ablation, ablations
+from seminar_lib.language import tr
 
 from ..engine import Explorer, Points, Preset, Slider, curve, label, legend
 from ..engine.style import GREEN, GREY, PALE, PURPLE
@@ -37,19 +38,23 @@ class WhoDoesTheWork(Explorer[list[Ablation]]):
     def draw(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[2, 3], gridspec_kw={"left": 0.06})
         left.set(xlim=(-1.1, 1.1), ylim=(-1.1, 1.1), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-        left.set(xlabel="the ridge fit's score, rescaled", ylabel="IREVM's score, same scale")
+        left.set(
+            xlabel=tr("the ridge fit's score, rescaled"), ylabel=tr("IREVM's score, same scale")
+        )
         left.grid(color=PALE)
         left.axline((0, 0), slope=1, color=GREY, lw=1, ls=":")
         self.points = Points(left)
         self.q = label(left, 0.5, 1.03, ha="center", size=12, weight="bold")
-        right.set(xlim=(-9.4, 0.4), ylim=(0, 42), xlabel="lower bound ε", ylabel="test error, %")
+        right.set(
+            xlim=(-9.4, 0.4), ylim=(0, 42), xlabel=tr("lower bound ε"), ylabel=tr("test error, %")
+        )
         ticks = range(-8, 1, 2)
         right.set_xticks(ticks, [f"1e{tick}".replace("-", "−") if tick else "1" for tick in ticks])
         right.grid(axis="y", color=PALE)
         self.ridge = curve(right, color=GREEN, lw=3, marker="s", ms=11)
         self.irevm = curve(right, color=PURPLE, marker="D", ms=7, mec="white")
-        classes = {"malignant": self.points.lines[+1], "benign": self.points.lines[-1]}
-        legend(figure, classes | {"the ridge fit": self.ridge, "IREVM": self.irevm})
+        classes = {tr("malignant"): self.points.lines[+1], tr("benign"): self.points.lines[-1]}
+        legend(figure, classes | {tr("the ridge fit"): self.ridge, tr("IREVM"): self.irevm})
 
     def update(self, result: list[Ablation]) -> None:
         fit = result[0]
@@ -63,7 +68,18 @@ class WhoDoesTheWork(Explorer[list[Ablation]]):
         fit = result[0]
         ridge, irevm = fit.errors()
         differ = np.sum((fit.scores[0] > 0) != (fit.scores[1] > 0))
-        why = f"They decide differently on {differ} of the {len(fit.y)} test tumours."
+        errors = tr(
+            "The ridge fit gets {ridge:.1f}% wrong, and IREVM {irevm:.1f}%.",
+            ridge=ridge,
+            irevm=irevm,
+        )
+        why = tr(
+            "They decide differently on {count} of the {total} test tumours.",
+            count=differ,
+            total=len(fit.y),
+        )
         if fit.q <= 1:
-            why = "Since q is below 1, IREVM's weights are all zero: it calls every tumour benign."
-        return f"The ridge fit gets {ridge:.1f}% wrong, and IREVM {irevm:.1f}%. {why}"
+            why = tr(
+                "Since q is below 1, IREVM's weights are all zero: it calls every tumour benign."
+            )
+        return f"{errors} {why}"

@@ -4,11 +4,17 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from seminar_lib.comparison.overfitting import COIN_LOSS, NAMES, EvidenceAndLoss, evidence_and_loss
+from seminar_lib.language import tr
 
 from ..engine import Explorer, Preset, Slider, curve, legend, steps
 from ..engine.style import BLUE, INK, PALE, PURPLE
 
 LOSSES = (0.4, 1.2)  # the limits of the axis
+
+
+def _names() -> list[str]:
+    """`NAMES` as they are shown. All but the last are names of classes."""
+    return [*NAMES[:-1], tr("no prior")]
 
 
 class SignalFromNoise(Explorer[EvidenceAndLoss]):
@@ -35,18 +41,22 @@ class SignalFromNoise(Explorer[EvidenceAndLoss]):
 
     def draw(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, gridspec_kw={"left": 0.19, "wspace": 0.08})
-        left.set(xlim=(0, 45), xlabel="ln $Z$ minus a coin's", title="Evidence: more is better")
-        right.set(xlim=LOSSES, xlabel="mean loss", title="Test loss: less is better", yticks=[])
+        left.set(
+            xlim=(0, 45), xlabel=tr("ln $Z$ minus a coin's"), title=tr("Evidence: more is better")
+        )
+        right.set(
+            xlim=LOSSES, xlabel=tr("mean loss"), title=tr("Test loss: less is better"), yticks=[]
+        )
         right.set_xticks([0.5, 0.7, 0.9, 1.1])
         right.spines["left"].set_visible(False)
-        left.set_yticks(range(len(NAMES)), NAMES, size=11, color=INK)
+        left.set_yticks(range(len(NAMES)), _names(), size=11, color=INK)
         for ax in left, right:
             ax.set_ylim(len(NAMES) - 0.4, -0.6)
             ax.grid(axis="x", color=PALE)
         coin = right.axvline(COIN_LOSS, color=INK, lw=1.5, ls="--")
         self.gains = curve(left, color=PURPLE, lw=20, solid_capstyle="butt")
         self.losses = curve(right, color=BLUE, lw=20, solid_capstyle="butt")
-        legend(figure, {"a coin: probability ½ for every object": coin})
+        legend(figure, {tr("a coin: probability ½ for every object"): coin})
 
     def update(self, result: EvidenceAndLoss) -> None:
         gains, losses = result
@@ -57,9 +67,20 @@ class SignalFromNoise(Explorer[EvidenceAndLoss]):
     def readout(self, result: EvidenceAndLoss) -> str:
         gains, losses = result.gains.round(1), result.losses.round(3)  # a tie as shown is a tie
         most, least = np.flatnonzero(gains == gains.max()), np.flatnonzero(losses == losses.min())
-        opening = "No prior has noticeably more evidence than a coin."
+        opening = tr("No prior has noticeably more evidence than a coin.")
+        names = _names()
         if gains.max() > 0:
-            names = ", ".join(f"{NAMES[k]} (test loss {losses[k]:.3f})" for k in most)
-            opening = f"The most evidence is {gains.max()} above a coin's: {names}."
-        names = ", ".join(NAMES[k] for k in least)
-        return f"{opening} The least test loss is {losses.min():.3f}: {names}. A coin's is 0.693."
+            leaders = ", ".join(
+                tr("{name} (test loss {loss:.3f})", name=names[k], loss=losses[k]) for k in most
+            )
+            opening = tr(
+                "The most evidence is {gain} above a coin's: {names}.",
+                gain=gains.max(),
+                names=leaders,
+            )
+        ending = tr(
+            "The least test loss is {loss:.3f}: {names}. A coin's is 0.693.",
+            loss=losses.min(),
+            names=", ".join(names[k] for k in least),
+        )
+        return f"{opening} {ending}"

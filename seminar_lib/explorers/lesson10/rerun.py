@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from seminar_lib.comparison import summary
 from seminar_lib.comparison.paper import table_1
+from seminar_lib.language import tr
 
 from ..engine import Still, legend, still
 from ..engine.style import BLUE, GREY, INK, RED
@@ -28,11 +29,11 @@ def rerun_beside_paper(results: pd.DataFrame) -> Still:
             ax.set(title=task, xlim=(-0.7, 4.7), ylim=(0, 61))
             ax.set_xticks(rows, methods, rotation=90, color=INK)
             ax.tick_params(labelleft=ax is axes[0])
-        axes[0].set_ylabel("test error, %")
-        entries = {"our rerun ± one standard deviation": ours, "the paper": theirs}
-        legend(figure, entries | {"the majority class": majority})
+        axes[0].set_ylabel(tr("test error, %"))
+        entries = {tr("our rerun ± one standard deviation"): ours, tr("the paper"): theirs}
+        legend(figure, entries | {tr("the majority class"): majority})
 
-    alt = (
+    alt = tr(
         "For each of seven tasks, five methods' test errors in the rerun, with their spread, "
         "beside the paper's figures and the error of the majority class."
     )

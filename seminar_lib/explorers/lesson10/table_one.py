@@ -1,5 +1,6 @@
 """Table 1 with its colours back, and what its ranks can and cannot tell apart."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from seminar_lib.comparison import summary
 from seminar_lib.comparison.paper import table_1
 from seminar_lib.comparison.ranks import LEVEL, critical_difference, friedman, ranks
 from seminar_lib.comparison.results import recorded
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 
 from ..engine import Choice, Explorer, Preset, Switch, curve, label, legend
@@ -54,6 +56,25 @@ class RankTest(NamedTuple):
         return [(a, b) for a in mean for b in mean if mean[b] - mean[a] > self.critical]
 
 
+def _verdicts(test: RankTest) -> Iterator[str]:
+    """What Friedman's test says, and then Nemenyi's."""
+    pairs = ", ".join(f"{better}–{worse}" for better, worse in test.apart())
+    if test.p < LEVEL:
+        yield tr("At the 5% level the ranks are too uneven for chance (p = {p:.2g}).", p=test.p)
+        if pairs:
+            yield tr("Nemenyi's test separates {pairs}.", pairs=pairs)
+        else:
+            yield tr("Nemenyi's test separates no pair, so we cannot say which differ.")
+    else:
+        yield tr("At the 5% level the ranks may be due to chance (p = {p:.2g}).", p=test.p)
+        if pairs:
+            yield tr(
+                "The bars separate {pairs}, but Nemenyi's test counts only after Friedman's has "
+                "found a difference.",
+                pairs=pairs,
+            )
+
+
 class TableOne(Explorer[RankTest | None]):
     """The five methods of the paper, ranked on its figures or on ours."""
 
@@ -85,7 +106,7 @@ class TableOne(Explorer[RankTest | None]):
     def draw(self, figure: Figure) -> None:
         margins = {"left": 0.105, "wspace": 0.24}
         left, right = figure.subplots(1, 2, width_ratios=[5, 4], gridspec_kw=margins)
-        left.set(xlim=(-0.5, 4.5), ylim=(6.5, -0.5), xlabel="test error, %")
+        left.set(xlim=(-0.5, 4.5), ylim=(6.5, -0.5), xlabel=tr("test error, %"))
         left.set_xticks(range(len(METHODS)), METHODS, size=11, color=INK)
         left.set_yticks(range(len(TASKS)), TASKS, size=11, color=INK)
         left.tick_params(length=0, labeltop=True, labelbottom=False)
@@ -98,19 +119,22 @@ class TableOne(Explorer[RankTest | None]):
         self.numbers.set_snap(False)
         for collection in self.cells, self.numbers:
             left.add_collection(collection, autolim=False)
-        right.set(xlim=(0.5, 5.8), ylim=(4.6, -0.6), xticks=range(1, 6), xlabel="mean rank")
+        right.set(xlim=(0.5, 5.8), ylim=(4.6, -0.6), xticks=range(1, 6), xlabel=tr("mean rank"))
         right.set_yticks(range(len(METHODS)), METHODS, size=11, color=INK)
         right.grid(axis="x", color=PALE)
         self.bars = curve(right, color=BLUE, lw=7, alpha=0.45, solid_capstyle="butt")
         self.means = curve(right, ls="", marker="o", ms=10)
         self.verdict = label(right, 0.5, 1.03, ha="center", size=12, weight="bold")
-        ends = {"first place": Patch(color=PLACES(0.0)), "last place": Patch(color=PLACES(1.0))}
-        legend(figure, ends | {"bars that overlap: no difference shown": self.bars})
+        ends = {
+            tr("first place"): Patch(color=PLACES(0.0)),
+            tr("last place"): Patch(color=PLACES(1.0)),
+        }
+        legend(figure, ends | {tr("bars that overlap: no difference shown"): self.bars})
 
     def update(self, result: RankTest | None) -> None:
         for artist in self.cells, self.numbers, self.bars, self.means:
             artist.set_visible(result is not None)
-        self.verdict.set_text("Tick two methods or more")
+        self.verdict.set_text(tr("Tick two methods or more"))
         if result is None:
             return
         columns = [METHODS.index(method) for method in result.errors.columns]
@@ -124,24 +148,12 @@ class TableOne(Explorer[RankTest | None]):
         self.means.set_data(mean, columns)
         ends = mean[:, None] + result.critical * np.array([-0.5, 0.5, np.nan])
         self.bars.set_data(ends.ravel(), np.repeat(columns, 3))
-        self.verdict.set_text(f"Friedman's p = {result.p:.2g}")
+        self.verdict.set_text(tr("Friedman's p = {p:.2g}", p=result.p))
 
     def readout(self, result: RankTest | None) -> str:
         if result is None:
-            return "A ranking needs at least two methods."
+            return tr("A ranking needs at least two methods.")
         sums = result.places.sum(axis=0)
-        best = " and ".join(result.errors.columns[sums == sums.min()])
-        pairs = ", ".join(f"{better} from {worse}" for better, worse in result.apart())
-        if result.p < LEVEL:
-            verdict = (
-                f"At the 5% level the ranks are too uneven for chance (p = {result.p:.2g}). "
-                f"Nemenyi's test separates {pairs or 'no pair, so we cannot say which differ'}."
-            )
-        else:
-            verdict = f"At the 5% level the ranks may be due to chance (p = {result.p:.2g})."
-            if pairs:
-                verdict += (
-                    f" The bars separate {pairs}, but Nemenyi's test counts only after "
-                    "Friedman's has found a difference."
-                )
-        return f"The least rank sum is {sums.min():g}, for {best}. {verdict}"
+        best = ", ".join(result.errors.columns[sums == sums.min()])
+        least = tr("The least rank sum is {least:g}, for {names}.", least=sums.min(), names=best)
+        return " ".join([least, *_verdicts(result)])

@@ -18,6 +18,12 @@ PAGES = sorted(
     for part in ("notebooks", "exercises", "solutions")
     for path in ROOT.glob(f"{part}/*.ipynb")
 )
+# A translated sheet is left out: its solutions have all of its text.
+PAGES += sorted(
+    path.relative_to(ROOT / "editions").with_suffix(".html").as_posix()
+    for part in ("notebooks", "solutions")
+    for path in ROOT.glob(f"editions/*/{part}/*.ipynb")
+)
 PHONE, PAPER = 360, 665  # CSS pixels; the second is A4 inside the margins.
 # Common screens, and both sides of each width at which the theme changes its layout.
 WIDTHS = 320, 736, 737, 768, 1008, 1009, 1024, 1072, 1073, 1280, 1312, 1313, 1366, 1440, 1553, 1920
@@ -66,7 +72,7 @@ def test_a_page_is_typeset_and_light_and_fits_a_phone_and_paper(site, page, name
     page.goto((site / name).as_uri())
     page.evaluate("async () => { await window.MathJax?.startup.promise }")
     formulas = page.locator("article .math").count()
-    assert formulas or not name.startswith("notebooks/0")
+    assert formulas or "notebooks/0" not in name
     assert page.locator("article .math > mjx-container > svg").count() == formulas
     assert page.locator("merror").all_text_contents() == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
@@ -82,20 +88,22 @@ def test_a_page_is_typeset_and_light_and_fits_a_phone_and_paper(site, page, name
     assert page.evaluate(BEYOND_THE_EDGE) == []
 
 
+@pytest.mark.parametrize("folder", ["", "ru"])
 @pytest.mark.parametrize("name", ["index.html", "search.html", "notebooks/00_start_here.html"])
-def test_no_screen_scrolls_sideways(site, page, name):
-    page.goto((site / name).as_uri())
+def test_no_screen_scrolls_sideways(site, page, folder, name):
+    page.goto((site / folder / name).as_uri())
     page.evaluate("async () => { await window.MathJax?.startup.promise }")
     for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": 768})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_search_finds_the_last_exercise_of_every_sheet_by_its_number(site, page):
+@pytest.mark.parametrize("folder", ["", "ru"])
+def test_search_finds_the_last_exercise_of_every_sheet_by_its_number(site, page, folder):
     sheets = {path: path.read_text("utf-8") for path in ROOT.glob("exercises/*.ipynb")}
     for path, text in sheets.items():
         number = re.findall(r'check\(\\"([\w.]+)', text)[-1]
-        page.goto(f"{(site / 'search.html').as_uri()}?q={number}")
+        page.goto(f"{(site / folder / 'search.html').as_uri()}?q={number}")
         first = page.locator("#search-results a").first
         expect(first).to_contain_text(f"> {number} ")
         assert first.get_attribute("href").startswith(f"exercises/{path.stem}.html#")

@@ -1,9 +1,10 @@
-"""A small site in Chromium: its explorers against live ones, its search and its "Run this"."""
+"""A small site in Chromium: its explorers against live ones, its search, links and languages."""
 
 import re
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+from urllib.parse import unquote
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from seminar_lib.explorers.lesson00 import FirstLine
 from seminar_lib.explorers.lesson01 import ThreePanels
 from seminar_lib.explorers.lesson04 import NewtonsCliff
 from seminar_lib.explorers.lesson10 import TableOne
+from seminar_lib.language import set_language, tr
 from tests.site.prerequisites import skip_unless_buildable
 from tests.site.small_course import explorer_cell, write
 from tools.site.build import build
@@ -38,6 +40,12 @@ def site(browser, tmp_path_factory):
     for part in "exercises", "solutions":
         write(course / f"{part}/01_a.ipynb", f"# {part} 1. A\n## 1.3 Few\n## 1.30 Many\n## 11.3 Z")
     write(course / "exercises/project_1_a.ipynb", "# Project\n## P1.3 Digits")
+    for i, kind in enumerate(KINDS[:3]):
+        cell = explorer_cell(f"from {kind.__module__} import {kind.__name__}\n{kind.__name__}()")
+        write(course / f"editions/ru/notebooks/{i}_{kind.__name__}.ipynb", f"# {i}. Урок", cell)
+    sheet = "# Упражнения 1. А\n## 1.3 Мало\nО чёрных отступах.\n## 1.30 Много"
+    write(course / "editions/ru/exercises/01_a.ipynb", sheet)
+    write(course / "editions/ru/exercises/project_1_a.ipynb", "# Проект\n## P1.3 Цифры")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("tools.site.build.build_lite", lite_stand_in)
         build(site, solutions=True, course=course, lite=True, frames=12)
@@ -78,7 +86,8 @@ def assert_shows(site):
         expect(page.locator(f"{view} .readout")).to_contain_text(live.readout(live.result))
         image = page.locator(f"{view} img")
         assert image.is_visible()
-        shown = Image.open(site / "pictures" / image.get_attribute("src").split("/")[-1])
+        address = unquote(image.evaluate("image => image.src"))
+        shown = Image.open(site / address.rpartition(f"{site.name}/")[2])
         assert np.array_equal(shown, live.canvas.pixels(DENSITY).convert("RGB"))
 
     return assert_shows
@@ -236,3 +245,66 @@ def test_search_finds_a_heading_by_its_number(visit, query, found):
     results.first.click()
     heading = page.get_by_role("heading", name=re.compile(found[0].split(" > ")[-1]))
     expect(heading).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("index.html", FirstLine), ("notebooks/1_NewtonsCliff.html", NewtonsCliff)],
+)
+def test_a_russian_explorer_shows_what_the_live_one_does(visit, assert_shows, name, kind):
+    set_language("ru")
+    page = visit(f"ru/{name}")
+    for preset in kind.presets:
+        button(page, tr(preset.name)).click()
+        assert_shows(page, kind(preset.name))
+    button(page, "Сброс").click()
+    assert_shows(page, kind())
+    page.emulate_media(media="print")
+    assert_shows(page, kind(kind.presets[0].name), ".view:last-child")
+    expect(page.get_by_text(f"После кнопки «{tr(kind.presets[0].name)}»")).to_be_visible()
+    expect(page.get_by_text("языковая модель")).to_be_visible()
+    expect(page.locator(".switch")).to_be_hidden()
+
+
+@pytest.mark.parametrize("served", [False, True], ids=["from the disk", "under a prefix"])
+@pytest.mark.parametrize("name", ["index.html", "search.html", "exercises/01_a.html"])
+def test_the_switch_goes_there_by_a_finger_and_back_by_the_keyboard(visit, address, name, served):
+    page = visit(name, served and address, viewport={"width": 320, "height": 600}, has_touch=True)
+    english = page.url
+    link = page.get_by_role("link", name="Русский")
+    expect(link).to_be_in_viewport(ratio=1)
+    link.tap()
+    page.wait_for_url(english.removesuffix(name) + f"ru/{name}")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    page.get_by_role("link", name="Перейти к тексту").press("Enter")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="English")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.wait_for_url(english)
+
+
+def test_run_this_on_a_russian_page_opens_the_russian_notebook(visit, address):
+    page = visit("ru/exercises/01_a.html", address)
+    page.get_by_role("link", name="Запустить").click()
+    expect(page.get_by_role("heading")).to_have_text("Lite")
+    assert page.url.endswith("prefix/lite/lab/index.html?path=ru/exercises/01_a.ipynb")
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("1.3", "Упражнения 1. А > 1.3 Мало"),
+        ("р1.3", "Проект > P1.3 Цифры"),  # a Cyrillic letter
+        ("урок 2", "2. Урок"),
+        ("черный отступ", "Упражнения 1. А"),  # in another case, and without ё
+    ],
+)
+def test_russian_search_finds_russian_pages(visit, query, found):
+    page = visit("ru/index.html")
+    page.get_by_placeholder("Поиск").fill(query)
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-results")).to_contain_text(re.compile(r"Найдено: \d"))
+    first = page.locator("#search-results a").first
+    expect(first).to_have_text(found)
+    first.click()
+    expect(page.get_by_role("heading", name=found.split(" > ")[-1])).to_be_in_viewport()

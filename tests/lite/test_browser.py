@@ -97,6 +97,7 @@ def test_a_lesson_runs_and_drags_and_its_exercises_get_their_own_kernel(page, ho
     expect(page.locator(".seminar-loaded")).to_have_count(3)
     expect(page.locator(RED)).to_have_count(0)
     expect(page.locator("#seminar-status")).to_be_empty()
+    assert not {"seminar_locales", "ru_RU.json", "words.ru.json"} & sent(host)
     assert "scipy" in sent(host) and not {"openpyxl", "statsmodels", "jedi"} & sent(host)
 
     explorer, twin = page.locator(".seminar-explorer").first, OnePoint()
@@ -159,6 +160,48 @@ def test_an_answer_is_checked_survives_a_reload_and_runs_at_home(page, host, nam
     assert notebook.metadata.kernelspec.name == "python3"
     NotebookClient(notebook).execute(cwd=tmp_path)
     assert "✓ Exercise 6.1" in json.dumps(notebook, ensure_ascii=False)
+
+
+def test_the_russian_edition_is_russian_and_leaves_english_work_alone(page, host):
+    sheet = "exercises/07_priors.ipynb"
+    visit(page, host.lite, sheet)
+    write(page, cell(page, "import"), "my_english_work = 1")
+    expect(cell(page, "my_english_work")).to_be_attached()
+    saved(page)
+
+    visit(page, host.lite, f"ru/{SHEET}")
+    expect(page.locator("#seminar-status")).to_contain_text("Python запускается")
+    expect(page.get_by_role("menuitem", name="Файл", exact=True)).to_be_visible()
+    expect(page.locator("#seminar-bar")).to_contain_text("только в этом браузере")
+    write(page, cell(page, "def along_the_ray"), ANSWER)
+    page.locator("#seminar-bar").get_by_role("button", name="Запустить все ячейки").click()
+    expect(cell(page, 'check("6.1"')).to_contain_text("✓ Упражнение 6.1")
+    expect(cell(page, "progress(6)")).to_contain_text("Урок 6")
+    expect(page.locator(RED)).to_have_count(0)
+    host.refused = "openpyxl"
+    expect(run_new_cell(page, "import openpyxl")).to_contain_text("Не удалось загрузить openpyxl")
+    host.refused = ""
+    saved(page)
+
+    page.reload()
+    expect(page.get_by_role("menuitem", name="Файл", exact=True)).to_be_visible()
+    expect(cell(page, "def along_the_ray")).to_contain_text("min(m) < 0")
+    visit(page, host.lite, f"ru/{sheet}")
+    expect(cell(page, "set_language")).to_be_attached()
+    expect(cell(page, "my_english_work")).to_have_count(0)
+    write(page, cell(page, "set_language"), "my_russian_work = 1")
+    saved(page)
+
+    visit(page, host.lite, sheet)
+    expect(cell(page, "my_english_work")).to_be_attached()
+    expect(page.get_by_role("menuitem", name="File", exact=True)).to_be_visible()
+    expect(page.locator("#seminar-bar")).to_contain_text("in this browser only")
+
+
+def test_from_the_disk_the_page_says_why_it_cannot_run(page, site):
+    for path, words in (START, "cannot run"), (f"ru/{START}", "не запускаются"):
+        page.goto(f"{(site / PREFIX).as_uri()}/lab/index.html?path={path}")
+        expect(page.get_by_text(words)).to_be_visible()
 
 
 def test_lesson_11_follows_an_upload(page, host, tmp_path):

@@ -9,7 +9,7 @@ from zipfile import ZipFile, is_zipfile
 
 import pytest
 
-from tools.lite import build_lite, library, wheels
+from tools.lite import build_lite, library, translations, wheels
 from tools.lite.errors import LiteError
 from tools.lite.pyodide import LOCK, RUNTIME, VERSION, copy_pyodide
 from tools.notebooks import ROOT
@@ -39,19 +39,48 @@ def holding(folder, words):
 def test_solutions_are_published_only_when_asked_for(buildable, tmp_path, monkeypatch):
     installed = shutil.copytree(library.LIBRARY, tmp_path / "seminar_lib")
     shutil.copytree(ROOT / "solutions", installed / "course/solutions")  # as in the wheel
+    shutil.copytree(ROOT / "editions", installed / "course/editions")
     monkeypatch.setattr(library, "LIBRARY", installed)
     lite, title = tmp_path / "lite", b"# Solutions 6"
     assert build_lite(lite, solutions=True)
     assert list(holding(lite, title)) == ["files/solutions/06_separation.ipynb"]
+    russian = "# Решения 6".encode()
+    assert list(holding(lite, russian)) == ["files/ru/solutions/06_separation.ipynb"]
     assert build_lite(lite, solutions=False)
+    assert not list(holding(lite, russian))
     assert not list(holding(lite, title)) and not list(lite.rglob("solutions"))
 
     for path in [*ROOT.glob("notebooks/**/[!.]*/*.ipynb"), *ROOT.glob("[ne]*s/*.ipynb")]:
         assert (lite / "files" / path.relative_to(ROOT)).read_bytes() == path.read_bytes()
+    for path in ROOT.glob("editions/*/[ne]*s/**/[!.]*.ipynb"):
+        copy = lite / "files" / path.relative_to(ROOT / "editions")
+        assert ".ipynb_checkpoints" in path.parts or copy.read_bytes() == path.read_bytes()
     manifest = json.loads((lite / "extensions/seminar/manifest.json").read_bytes())
     assert re.fullmatch(rf"https://\S+/v{VERSION}/full/", manifest["pyodide"])
     assert not (lite / "pyodide").exists()
     assert b'"disablePyPIFallback": true' in (lite / "jupyter-lite.json").read_bytes()
+
+
+def test_the_translations_are_packed_apart_under_a_name_that_follows_them(tmp_path, monkeypatch):
+    library.pack(tmp_path / "library.zip")
+    name = library.pack_locales(tmp_path)
+    with ZipFile(tmp_path / "library.zip") as code, ZipFile(tmp_path / name) as words:
+        assert "seminar_lib/locales/ru.mo" in set(words.namelist()) - set(code.namelist())
+    (tmp_path / "other/locales").mkdir(parents=True)
+    (tmp_path / "other/locales/ru.mo").write_text("mended")
+    monkeypatch.setattr(library, "LIBRARY", tmp_path / "other")
+    assert library.pack_locales(tmp_path) != name
+
+
+def test_without_a_language_pack_only_the_menus_stay_english(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(translations, "get_language_packs", lambda: ({"en": {}}, ""))
+    for folder in "lab", "api/translations":
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "lab/index.html").write_text("<body></body>")
+    translations.translate(tmp_path, tmp_path, ["en", "ru"])
+    assert "ru_RU, the menus stay English" in capsys.readouterr().err
+    words = json.loads((tmp_path / "words.ru.json").read_bytes())
+    assert (words["download"], words["locale"]) == ("Скачать", "en")
 
 
 def test_a_folder_of_the_users_is_left_alone(tmp_path, capsys):

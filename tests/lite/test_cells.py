@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from seminar_lib.language import languages
 from tests.lite.conftest import PREFIX
 from tools.execute import TIMED, UNCHECKED
 from tools.lite.kernel.needs import needs_of
@@ -21,6 +22,12 @@ NOTEBOOKS = [
     for part in ("notebooks", "exercises", "solutions")
     for path in sorted((ROOT / part).rglob("*.ipynb"))
     if path.parent.name != ".ipynb_checkpoints"
+]
+# A translation has the same code, so a few are enough.
+NOTEBOOKS += [
+    f"editions/{language}/{name}.ipynb"
+    for language in languages()[1:]
+    for name in ("notebooks/00_start_here", "notebooks/11_your_data", "solutions/06_separation")
 ]
 TABLE = needs_table()
 # The kernel starts with these.
@@ -69,9 +76,7 @@ def test_an_import_that_no_cell_shows_is_loaded_for_the_second_try(run):
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_a_notebook_prints_what_it_printed_when_it_was_built(run, name):
     cells = [cell for cell in nbformat.read(ROOT / name, 4).cells if cell.cell_type == "code"]
-    *results, presets = run(
-        *[cell.source for cell in cells], EVERY_PRESET * name.startswith("notebooks")
-    )
+    *results, presets = run(*[cell.source for cell in cells], EVERY_PRESET * ("notebooks/" in name))
     loaded = set(AT_HAND)
     for cell, result in zip(cells, results, strict=True):
         loaded |= needs_of(cell.source, TABLE)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tools.lite.kernel.needs import needs_of
-from tools.lite.library import needs_table
+from tools.lite.library import LOCALES, needs_table
 from tools.notebooks import ROOT
 
 TABLE = needs_table()
@@ -29,6 +29,16 @@ def test_the_foreseen_packages_are_the_imported_ones(code):
     script = f"{code}; import sys; print(*sys.modules)"
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, encoding="utf-8")
     assert needs_of(code, TABLE) & LARGE == set(printed.splitlines()[-1].split()) & LARGE
+
+
+def test_only_a_cell_that_may_choose_a_language_needs_the_translations():
+    for code in (
+        "from seminar_lib import set_language",
+        "from seminar_lib.language import set_language",
+        "import seminar_lib; seminar_lib.set_language('ru')",
+    ):
+        assert needs_of(code, TABLE) == {LOCALES}
+    assert sum(LOCALES in needs for needs in TABLE.values()) == 2
 
 
 def test_a_check_needs_its_own_sheet_and_progress_needs_all():

@@ -1,10 +1,15 @@
 """What a build leaves out, refuses and leaves alone, on a course of three small notebooks."""
 
+import re
+import shutil
 import subprocess
 import sys
 from base64 import b64encode
+from urllib.parse import unquote, urljoin
 
 import pytest
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_output
 
@@ -113,6 +118,93 @@ def test_a_dead_link_or_anchor_fails_the_build_and_changes_nothing(course, tmp_p
     for cause in (str(course / "notebooks/02_b.ipynb"), "03_absent", "Nowhere"):
         assert cause in str(failure.value)
     assert contents(site) == before
+
+
+@pytest.fixture
+def bilingual(course):
+    russian = course / "editions/ru"
+    text = "# Урок\n## Что такое $x$?\n## Формула Байеса, ещё раз"
+    write(russian / "notebooks/01_a.ipynb", text, explorer_cell("Mine(data)"))
+    link = "[формула](../notebooks/01_a.ipynb#Формула-Байеса,-ещё-раз)"
+    write(russian / "exercises/01_a.ipynb", f"# Упражнения\n{link}")
+    write(russian / "solutions/01_a.ipynb", "# Zebra")
+    return course
+
+
+def words_of(page):
+    """All that a reader may see or hear, but for the cells and the languages' own names."""
+    for tag in page.select("script, style, .cell, a[hreflang]"):
+        tag.decompose()
+    labels = [
+        tag.get(name, "") for tag in page() for name in ("aria-label", "title", "placeholder")
+    ]
+    return " ".join([page.get_text(" "), *labels])
+
+
+def test_a_translation_has_a_folder_of_its_own_and_no_english(bilingual, tmp_path):
+    site = tmp_path / "site"
+    build(site, course=bilingual)
+    files = contents(site)
+    pages = {n: BeautifulSoup(data, "html.parser") for n, data in files.items() if ".html" in n}
+    english = {name for name in pages if not name.startswith("ru/")}
+    assert set(pages) - english == {f"ru/{name}" for name in english}
+    assert not [n for n, data in files.items() if b"zebra" in data.lower() and "mathjax" not in n]
+
+    lesson = pages["ru/notebooks/01_a.html"]
+    anchor = pages["ru/exercises/01_a.html"].find("a", string="формула")["href"].partition("#")[2]
+    assert unquote(anchor) == "формула-байеса-ещё-раз" and lesson.find(id=unquote(anchor))
+    assert "снимок стенда" in lesson.figcaption.text
+    (mathjax,) = site.rglob("tex-svg-full.js")
+    address = lesson.select_one("script[src*=mathjax]")["src"].partition("?")[0]
+    assert urljoin((site / "ru/notebooks/01_a.html").as_uri(), address) == mathjax.as_uri()
+
+    names = {"Sphinx", "Furo", "JupyterLab", "JavaScript"}
+    for name, page in pages.items():
+        assert page.html["lang"] == ("en" if name in english else "ru")
+        assert ("языковая модель" in page.footer.text) == (name not in english)
+        other = f"ru/{name}" if name in english else name.removeprefix("ru/")
+        (link,) = page.select(".switch a")
+        assert (site / name).parent.joinpath(link["href"]).resolve() == (site / other).resolve()
+        if name not in english:
+            for code in page.select("code"):
+                code.decompose()
+            assert set(re.findall(r"(?<![\w/.])[A-Za-z]{2,}\b(?!/)", words_of(page))) <= names, name
+
+
+@pytest.mark.slow
+def test_a_dead_anchor_in_a_translation_fails_the_build(bilingual, tmp_path):
+    page = bilingual / "editions/ru/notebooks/02_b.ipynb"
+    write(page, "# Б\n[а](01_a.ipynb#Bayes'-rule,-again)")
+    with pytest.raises(SiteError, match=re.escape(str(page))):
+        build(tmp_path / "site", course=bilingual)
+
+
+@pytest.mark.slow
+def test_a_third_language_needs_only_its_catalogue_and_notebooks(bilingual, tmp_path, monkeypatch):
+    """Sphinx runs in another process, so that one is given a copy of the library."""
+    root, unneeded = tmp_path / "root", shutil.ignore_patterns("__pycache__")
+    for part in "seminar_lib", "tools":
+        shutil.copytree(ROOT / part, root / part, ignore=unneeded)
+    catalogue = Catalog("de")
+    catalogue.add("English", "Deutsch", context="this language")
+    catalogue.add("Linear classification", "Lineare Klassifikation")
+    with (root / "seminar_lib/locales/de.mo").open("wb") as file:
+        write_mo(file, catalogue)
+    monkeypatch.setattr("seminar_lib.language.LOCALES", root / "seminar_lib/locales")
+    monkeypatch.setattr("tools.site.build.ROOT", root)
+    write(bilingual / "editions/de/notebooks/01_a.ipynb", "# Lektion")
+    build(tmp_path / "site", solutions=True, course=bilingual)
+
+    def switch(name):
+        page = BeautifulSoup((tmp_path / "site" / name).read_bytes(), "html.parser")
+        return {link.text: link["href"] for link in page.select(".switch a")}
+
+    assert "Lineare Klassifikation" in (tmp_path / "site/de/index.html").read_text("utf-8")
+    assert switch("de/search.html") == {"English": "../search.html", "Русский": "../ru/search.html"}
+    assert switch("ru/solutions/01_a.html") == {
+        "English": "../../solutions/01_a.html",
+        "Deutsch": "../../de/index.html",  # It has no such page.
+    }
 
 
 def test_a_folder_that_no_build_made_is_refused(tmp_path):

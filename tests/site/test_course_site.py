@@ -7,13 +7,20 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
+from seminar_lib.app.workfolder import working_folder
+from seminar_lib.language import tr
 from tests.site.prerequisites import skip_unless_buildable
+from tools.lite.editions import editions, speaking
 from tools.site.__main__ import main
 from tools.site.build import ROOT
 
 pytestmark = pytest.mark.slow
 
-NOTEBOOKS = [path for part in ("notebooks", "exercises") for path in ROOT.glob(f"{part}/*.ipynb")]
+EDITIONS = {
+    language: [path for part in ("notebooks", "exercises") for path in root.glob(f"{part}/*.ipynb")]
+    for language, root in editions(ROOT).items()
+}
+NOTEBOOKS = [path for paths in EDITIONS.values() for path in paths]
 
 
 @pytest.fixture(scope="module")
@@ -30,12 +37,17 @@ def pages(site):
 
 
 def page_of(notebook, site):
-    return site / notebook.relative_to(ROOT).with_suffix(".html")
+    name = notebook.relative_to(ROOT).with_suffix(".html").as_posix()
+    return site / name.removeprefix("editions/")
 
 
-def test_there_is_a_page_for_each_lesson_and_exercise_sheet_and_no_other(site, pages):
-    wanted = {page_of(notebook, site) for notebook in NOTEBOOKS}
-    assert set(pages) == wanted | {site / "index.html", site / "search.html"}
+@pytest.mark.parametrize("language", EDITIONS)
+def test_there_is_a_page_for_each_lesson_and_exercise_sheet_and_no_other(site, pages, language):
+    wanted = {page_of(notebook, site) for notebook in EDITIONS[language]}
+    folder = working_folder(site, language)
+    pages = {path: page for path, page in pages.items() if page.html["lang"] == language}
+    assert len(wanted) == len(EDITIONS["en"])
+    assert set(pages) == wanted | {folder / "index.html", folder / "search.html"}
     for path, page in pages.items():
         links = [link["href"] for link in page.select(".sidebar-tree a")]
         assert {path if to == "#" else (path.parent / to).resolve() for to in links} == wanted
@@ -57,6 +69,8 @@ def test_every_link_and_anchor_leads_somewhere_and_nothing_is_loaded_from_outsid
 def test_a_link_to_a_heading_keeps_its_anchor(site, pages):
     link = pages[site / "notebooks/02_sigmoid.html"].article.find("a", string="Start here")
     assert link["href"] == "00_start_here.html#notation"
+    link = pages[site / "ru/notebooks/02_sigmoid.html"].article.select_one("a[href*='here.html#']")
+    assert unquote(link["href"]) == "00_start_here.html#обозначения"
 
 
 def test_every_picture_is_there_with_its_alt_text(site, pages):
@@ -79,13 +93,14 @@ def test_every_explorer_works_and_opens_on_what_its_notebook_stored(site, pages)
         assert shown == stored
 
 
-def test_the_leading_control_changes_the_opening_picture_and_every_frame_is_there(site, pages):
-    scripts = [script for page in pages.values() for script in page.select(".explorer script")]
-    assert scripts
-    for recording in (json.loads(script.string) for script in scripts):
+def test_the_leading_control_changes_the_opening_picture_and_every_frame_is_there(pages):
+    figures = [(path, each) for path, page in pages.items() for each in page.select(".explorer")]
+    assert figures
+    for path, figure in figures:
+        recording, folder = json.loads(figure.script.string), path.parent / figure["data-pictures"]
         tracks = [{frame["picture"] for frame in track["frames"]} for track in recording["tracks"]]
         assert len(tracks[recording["opening"][0]]) > 1, recording["question"]
-        assert all((site / "pictures" / name).is_file() for track in tracks for name in track)
+        assert all((folder / name).is_file() for track in tracks for name in track)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +115,22 @@ def test_paper_shows_the_button_that_settles_each_predict(site, pages, lesson, b
     """These lessons each open one explorer twice, for two predictions."""
     headings = pages[site / f"notebooks/{lesson}.html"].select(".view + .view b")
     assert [each.text for each in headings][: len(buttons)] == [f"After “{b}”." for b in buttons]
+
+
+def test_paper_shows_the_same_buttons_in_a_translation(site, pages, translation):
+    def places(page):
+        for figure in page.select(".explorer"):
+            shown = [each.text for each in figure.select(".view + .view b")]
+            presets = json.loads(figure.script.string)["presets"]
+            yield [place for name, place in presets.items() if shown == [after(page, name)]]
+
+    def after(page, button):
+        with speaking(page.html["lang"]):
+            return tr("After “{button}”.", button=button)
+
+    for path in (page_of(notebook, site) for notebook in EDITIONS["en"]):
+        translated = pages[site / translation.code / path.relative_to(site)]
+        assert list(places(translated)) == list(places(pages[path])), path
 
 
 def test_no_formula_or_table_is_left_as_markdown(pages):

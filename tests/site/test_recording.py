@@ -9,8 +9,10 @@ from PIL import Image
 
 from seminar_lib.explorers import every_explorer
 from seminar_lib.explorers.engine import Choice, Explorer, Preset, Slider, Switch, curve
+from seminar_lib.explorers.lesson01 import ThreePanels
 from seminar_lib.explorers.lesson04 import NewtonsCliff
 from seminar_lib.explorers.lesson06 import OnePoint
+from seminar_lib.language import set_language
 from tools.site import cache
 from tools.site.calls import Call, call_in
 from tools.site.errors import SiteError
@@ -160,6 +162,34 @@ def test_frames_are_drawn_again_only_when_they_could_differ(library, tmp_path, m
         (library / "runs.csv").write_text(str(edition))
         assert draws() == 1
     assert len(list(cache.CACHE.iterdir())) == cache.EDITIONS_KEPT
+
+
+def test_each_language_has_its_own_frames(library, tmp_path):
+    (library / "locales").mkdir()
+
+    def recorded(language, catalogue):
+        (library / "locales/ru.mo").write_text(catalogue)
+        set_language(language)
+        return cache.recordings([FIRST_LINE], tmp_path, 0)[FIRST_LINE]
+
+    english, russian = recorded("en", "first"), recorded("ru", "first")
+    for part in "picture", "readout":
+        assert english["tracks"][0]["frames"][0][part] != russian["tracks"][0]["frames"][0][part]
+    (english_folder,) = cache.CACHE.glob("?" * 16)
+    for edition in range(cache.EDITIONS_KEPT):
+        assert recorded("ru", str(edition)) == russian
+    assert len(list(cache.CACHE.glob("*.ru"))) == cache.EDITIONS_KEPT and english_folder.exists()
+    assert recorded("en", "last") == english
+    assert list(cache.CACHE.glob("?" * 16)) == [english_folder]
+
+
+@pytest.mark.parametrize("kind", [NewtonsCliff, ThreePanels])
+def test_a_recorded_explorer_has_no_english_in_a_translation(translation, kind, tmp_path):
+    recording = record(kind(), tmp_path, 0)
+    html = explorer_figure(recording, "", settling_preset(recording, ""))
+    figure = BeautifulSoup(html, "html.parser")
+    settings = [track["settings"] for track in recording["tracks"]]
+    assert not translation.english_in(figure.get_text(" "), figure.img["alt"], *settings)
 
 
 def test_an_explorer_that_fails_is_named_and_leaves_nothing(library, tmp_path):

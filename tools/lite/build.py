@@ -1,14 +1,17 @@
 """Puts JupyterLite, the notebooks, the library and the course's own additions in one folder."""
 
-import json
 import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from seminar_lib.app.workfolder import working_folder
+
+from .editions import editions
 from .errors import LiteError
 from .jupyterlite import build_jupyterlite, configure
 from .manifest import write_manifest
+from .translations import translate
 from .wheels import fetch_wheels
 
 HERE = Path(__file__).parent
@@ -33,8 +36,9 @@ def build_lite(target: Path, solutions: bool, course: Path = ROOT) -> bool:
             raise LiteError(f"{target} is not empty, and no build made it.")
         with TemporaryDirectory() as scratch:
             contents, site = Path(scratch, "contents"), Path(scratch, "site")
-            _copy_notebooks(course, contents, solutions)
-            _assemble(contents, site)
+            for language, folder in editions(course).items():
+                _copy_notebooks(folder, working_folder(contents, language), solutions)
+            _assemble(contents, site, list(editions(course)))
             shutil.rmtree(target, ignore_errors=True)
             shutil.copytree(site, target)
     except (LiteError, OSError) as error:
@@ -52,11 +56,11 @@ def _copy_notebooks(course: Path, contents: Path, solutions: bool) -> None:
                 shutil.copyfile(path, copy)
 
 
-def _assemble(contents: Path, site: Path) -> None:
+def _assemble(contents: Path, site: Path, languages: list[str]) -> None:
     wheels = fetch_wheels()
     build_jupyterlite(wheels, contents, site)
     shutil.copytree(HERE / "page", site / OURS)
-    _explain_file_addresses(site / "lab/index.html")
+    translate(site, site / OURS, languages)
     write_manifest(site, site / OURS, wheels)
     kernel = {"pyodideUrl": f"./{OURS}/loader.js", "loadPyodideOptions": {"packages": SKIPPED}}
     configure(
@@ -66,13 +70,3 @@ def _assemble(contents: Path, site: Path) -> None:
         defaultKernelName="python3",
         settingsOverrides=SETTINGS,
     )
-
-
-def _explain_file_addresses(page: Path) -> None:
-    """Opened from the disk, the page would stay blank."""
-    words = json.loads((HERE / "page/words.json").read_bytes())["needsServer"]
-    notice = f'<p id="disk" hidden style="margin: 2em; font: 18px sans-serif">{words}</p>'
-    script = (
-        '<script>document.getElementById("disk").hidden = location.protocol != "file:"</script>'
-    )
-    page.write_text(page.read_text("utf-8").replace("</body>", f"{notice}{script}</body>"), "utf-8")

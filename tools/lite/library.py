@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zlib import crc32
 
 import seminar_lib
 
@@ -13,7 +14,9 @@ from .kernel.needs import Table, imported
 LIBRARY = Path(seminar_lib.__file__).parent
 KERNEL = Path(__file__).with_name("kernel")
 # `app` is the command line, and `course` is an installed wheel's notebooks, solutions and all.
-LEFT_OUT = {"app", "course", "lab_settings", "__main__.py", "__pycache__"}
+LEFT_OUT = {"app", "course", "lab_settings", "locales", "__main__.py", "__pycache__"}
+# The translations are a package of their own, so that an English notebook does not wait for them.
+LOCALES = "seminar_locales"
 
 
 def pack(archive: Path) -> None:
@@ -25,13 +28,29 @@ def pack(archive: Path) -> None:
                 packed.writestr(entry, (folder / file).read_bytes(), ZIP_DEFLATED)
 
 
+def pack_locales(folder: Path) -> str:
+    """Return the wheel's name. It changes with the words, for a browser keeps what it has."""
+    paths = sorted(LIBRARY.glob("locales/*.mo"))
+    files = {f"seminar_lib/locales/{path.name}": path.read_bytes() for path in paths}
+    version = crc32(b"".join(files.values()))
+    release = f"{LOCALES}-{version}"
+    files[f"{release}.dist-info/METADATA"] = f"Name: {LOCALES}\nVersion: {version}\n".encode()
+    files[f"{LOCALES}.py"] = b""  # By this the kernel sees that they have come.
+    wheel = folder / f"{release}-py3-none-any.whl"
+    with ZipFile(wheel, "w") as packed:
+        for name, content in files.items():
+            packed.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return wheel.name
+
+
 def needs_table() -> Table:
     """For each module and lazy export of the library, the packages that importing it imports."""
     graph = dict(_direct_imports())
     graph |= {
         f"seminar_lib.{name}": {f"seminar_lib.{home}"} for name, home in seminar_lib._HOMES.items()
     }
-    return {module: sorted(_packages(module, graph)) for module in graph}
+    table = {module: sorted(_packages(module, graph)) for module in graph}
+    return table | {f"seminar_lib.{home}set_language": [LOCALES] for home in ("", "language.")}
 
 
 def _files(folder: Path) -> list[Path]:

@@ -34,6 +34,7 @@ def write_manifest(site: Path, folder: Path, wheels: dict[str, Path]) -> None:
     sources = {name: [carry(each) for each in group] for name, group in WHEELS.items()}
     if local and "statsmodels" in _carry_pyodide(local, site, table):
         sources["statsmodels"] = carry_statsmodels(folder)
+    sources[library.LOCALES] = [library.pack_locales(folder)]
     library.pack(folder / "library.zip")
     kernel = sorted(site.glob(f"extensions/{KERNEL}/static/pypi/[ip]*.whl"))
     starters = [f"../../{path.relative_to(site).as_posix()}" for path in kernel]

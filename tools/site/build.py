@@ -6,12 +6,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from seminar_lib.app.workfolder import working_folder
 from tools.lite import build_lite
+from tools.lite.editions import editions, speaking
 
 from .errors import SiteError
 from .mathjax import unpack_mathjax
 from .pages import write_pages
 from .publish import publish, require_own
+from .switch import write_editions
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
@@ -32,21 +35,34 @@ def build(
 ) -> bool:
     """Put the site of the notebooks under `course` in `folder`, which a failure leaves as it is.
 
-    Each explorer gets about `frames` frames. Return whether the site has JupyterLite.
+    A translation goes in a folder of its own, such as `ru`. Each explorer gets about `frames`
+    frames. Return whether the site has JupyterLite.
     """
     require_extra()
     require_own(folder)
     with TemporaryDirectory() as scratch:
-        source, html, trees = (Path(scratch, name) for name in ("source", "html", "trees"))
+        html, books = Path(scratch, "html"), editions(course)
+        sources = {language: Path(scratch, "sources", language) for language in books}
         unpack_mathjax(html / "_static/mathjax")
         lite = lite and build_lite(html / "lite", solutions, course)
-        write_pages(course, source, html / "pictures", solutions, frames, lite)
-        options = ["-q", "-W", "--keep-going", "--no-color", "-c", str(HERE), "-d", str(trees)]
-        options += ["-A", f"lite={lite:d}"]
-        command = [sys.executable, "-X", "utf8", "-m", "sphinx", *options, str(source), str(html)]
-        sphinx = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
-        if sphinx.returncode:
-            complaints = sphinx.stderr.replace(str(source.resolve()), str(course)).strip()
-            raise SiteError(f"Sphinx complained, so {folder} is unchanged.\n{complaints}")
+        for language, source in sources.items():
+            pictures = working_folder(html, language) / "pictures"
+            with speaking(language):
+                write_pages(books[language], source, pictures, solutions, frames, lite)
+        write_editions(sources)
+        for language, source in sources.items():
+            sphinx = _sphinx(source, working_folder(html, language), language, lite)
+            if sphinx.returncode:
+                said = sphinx.stderr.replace(str(source.resolve()), str(books[language])).strip()
+                raise SiteError(f"Sphinx complained, so {folder} is unchanged.\n{said}")
         publish(html, folder)
     return lite
+
+
+def _sphinx(
+    source: Path, html: Path, language: str, lite: bool
+) -> subprocess.CompletedProcess[str]:
+    options = ["-q", "-W", "--keep-going", "--no-color", "-c", str(HERE), "-d", f"{source}.trees"]
+    options += ["-D", f"language={language}", "-A", f"lite={lite:d}"]
+    command = [sys.executable, "-X", "utf8", "-m", "sphinx", *options, str(source), str(html)]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")

@@ -14,6 +14,8 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 import seminar_lib
+from seminar_lib.language import ENGLISH, get_language
+from tools.lite.editions import speaking
 
 from .calls import Call
 from .errors import SiteError
@@ -21,18 +23,19 @@ from .recording import Recording, record
 
 CACHE = Path(pooch.os_cache("seminar_lib"), "frames")
 LIBRARY, HERE = Path(seminar_lib.__file__).parent, Path(__file__).parent
-NO_PART_IN_FRAMES = {"app", "checks", "course", "__pycache__"}
+NO_PART_IN_FRAMES = {"app", "checks", "course", "locales", "__pycache__"}
 PACKAGES = "contourpy", "matplotlib", "numpy", "pandas", "pillow", "scikit-learn", "scipy"
-EDITIONS_KEPT = 3  # so that builds from two checkouts do not remove each other's
+EDITIONS_KEPT = 3  # of each language, so that builds from two checkouts do not remove each other's
 INDEX = "recording.json"
 
 
 def recordings(calls: Iterable[Call], pictures: Path, budget: int) -> dict[Call, Recording]:
-    """The recording of each call, with its frames copied to `pictures`."""
-    edition = _open_edition()
+    """The recording of each call in the current language, with its frames copied to `pictures`."""
+    language = get_language()
+    edition = _open_edition(language)
     folders = {call: edition / _digest([repr((call, budget)).encode()]) for call in calls}
     if missing := [call for call, folder in folders.items() if not (folder / INDEX).exists()]:
-        jobs = (delayed(_record)(call, folders[call], budget) for call in missing)
+        jobs = (delayed(_record)(call, folders[call], budget, language) for call in missing)
         parallel = Parallel(-1 if len(missing) > 2 else 1, return_as="generator_unordered")
         list(tqdm(parallel(jobs), "Drawing the explorers", len(missing), disable=None))
     for folder in folders.values():
@@ -41,13 +44,13 @@ def recordings(calls: Iterable[Call], pictures: Path, budget: int) -> dict[Call,
     return {call: json.loads((folder / INDEX).read_bytes()) for call, folder in folders.items()}
 
 
-def _record(call: Call, folder: Path, budget: int) -> None:
+def _record(call: Call, folder: Path, budget: int, language: str) -> None:
     """The folder appears whole or not at all, so an interrupted build leaves no half of one."""
     with TemporaryDirectory(dir=folder.parent) as scratch:
         frames = Path(scratch, "frames")
         frames.mkdir()
         try:
-            with closing(call.make()) as explorer:
+            with speaking(language), closing(call.make()) as explorer:
                 recording = record(explorer, frames, budget)
         except Exception as error:
             raise SiteError(f"the explorer {call.name} failed: {error!r}") from error
@@ -56,14 +59,16 @@ def _record(call: Call, folder: Path, budget: int) -> None:
             frames.rename(folder)
 
 
-def _open_edition() -> Path:
+def _open_edition(language: str) -> Path:
     """The folder for the code as it is now. Those that were used longest ago are removed."""
-    files = [*_library_files(), HERE / "recording.py", HERE / "words.py"]
+    files = [*_library_files(), HERE / "recording.py", *LIBRARY.glob(f"locales/{language}.mo")]
+    suffix = "" if language == ENGLISH else f".{language}"
     versions = [version(package).encode() for package in PACKAGES]
-    edition = CACHE / _digest([*versions, *(file.read_bytes() for file in files)])
+    edition = CACHE / (_digest([*versions, *(file.read_bytes() for file in files)]) + suffix)
     edition.mkdir(parents=True, exist_ok=True)
     edition.touch()
-    others = sorted(set(CACHE.iterdir()) - {edition}, key=lambda folder: -folder.stat().st_mtime)
+    others = [each for each in CACHE.iterdir() if each.suffix == suffix and each != edition]
+    others.sort(key=lambda folder: -folder.stat().st_mtime)
     for old in others[EDITIONS_KEPT - 1 :]:
         shutil.rmtree(old, ignore_errors=True)
     return edition

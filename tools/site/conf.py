@@ -1,9 +1,8 @@
-"""Sphinx's configuration. It makes MyST read a notebook's Markdown as JupyterLab does."""
+"""Sphinx's configuration. It makes MyST read a notebook's Markdown as JupyterLab does.
 
-from tools.site import words
+What depends on the language is in `extension.py`.
+"""
 
-project = html_title = words.TITLE
-language = "en"
 # GitHub Pages would drop _static/, were it not for the .nojekyll that githubpages writes.
 extensions = ["myst_nb", "sphinx.ext.githubpages", "tools.site.extension"]
 
@@ -15,7 +14,6 @@ myst_dmath_allow_labels = False
 myst_heading_anchors = 6
 myst_heading_slug_func = "tools.site.extension.jupyter_anchor"
 
-mathjax_path = "mathjax/tex-svg-full.js"
 mathjax3_config = {
     # The menu offers renderers that the site does not carry.
     "options": {"enableMenu": False},
@@ -43,6 +41,5 @@ templates_path = ["templates"]
 html_static_path = ["static"]
 html_css_files = ["site.css", "explorer.css", "print.css"]
 html_js_files = ["explorer.js"]
-html_context = {"words": {name: text for name, text in vars(words).items() if name.isupper()}}
 html_copy_source = html_show_copyright = html_use_index = False
 html_show_search_summary = False  # Summaries are fetched, which a page on file:// may not do.

@@ -1,9 +1,18 @@
-"""What Sphinx must be taught about the notebooks' anchors and formulas."""
+"""What Sphinx must be taught about the notebooks' anchors, formulas and language."""
 
 import re
+from pathlib import Path
+from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from seminar_lib.language import ENGLISH, set_language, tr
+
+from .front import TITLE
+from .switch import switch
+from .theme import TranslatedTheme
 
 
 def jupyter_anchor(heading: str) -> str:
@@ -29,6 +38,35 @@ def tie_punctuation(_app: Sphinx, tree: nodes.document) -> None:
             parent[place : place + 2] = [tied, nodes.Text(after[tail.end() :])]
 
 
+def readable_id(name: str) -> str:
+    """Docutils keeps only Latin letters, and would number the other headings id1, id2, ..."""
+    return re.sub(r"\W+", "-", name.lower()).strip("-")
+
+
+def choose_language(_app: Sphinx, config: Config) -> None:
+    set_language(config.language)
+    config.project = config.html_title = tr(TITLE)
+    config.mathjax_path = "mathjax/tex-svg-full.js"
+    if config.language != ENGLISH:
+        config.mathjax_path = f"../../_static/{config.mathjax_path}"  # The editions share it.
+        nodes.make_id = readable_id  # type: ignore[assignment]
+
+
+def translate_theme(app: Sphinx) -> None:
+    if app.config.language != ENGLISH:
+        app.builder.templates.environment.add_extension(TranslatedTheme)  # type: ignore[attr-defined]
+
+
+def place_page(app: Sphinx, page: str, _template: str, context: dict[str, Any], _tree: Any) -> None:
+    folder = "" if app.config.language == ENGLISH else f"{app.config.language}/"
+    root = "../" * f"{folder}{page}".count("/")
+    links = switch(Path(app.srcdir), page)
+    context.update(tr=tr, edition_folder=folder, site_root=root, switch=links)
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("config-inited", choose_language)
+    app.connect("builder-inited", translate_theme)
+    app.connect("html-page-context", place_page)
     app.connect("doctree-read", keep_formulas_as_written)
     app.connect("doctree-read", tie_punctuation)

@@ -5,8 +5,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from seminar_lib.explorers.engine.style import HEIGHT, WIDTH
+from seminar_lib.language import tr, tr_as
 
-from . import words
 from .recording import Recording
 
 _TEMPLATES = Environment(
@@ -16,15 +16,14 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals.update(tr=tr, tr_as=tr_as)
 
 
 def explorer_figure(recording: Recording, pictures: str, answer: str | None) -> str:
     """`pictures` is the frames' folder as seen from the page. Paper shows the `answer` preset."""
     template = _TEMPLATES.get_template("explorer.html")
     size = {"width": WIDTH, "height": HEIGHT}
-    return template.render(
-        recording=recording, pictures=pictures, answer=answer, words=words, **size
-    )
+    return template.render(recording=recording, pictures=pictures, answer=answer, **size)
 
 
 def settling_preset(recording: Recording, prose: str) -> str | None:

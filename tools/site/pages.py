@@ -11,11 +11,14 @@ import nbformat
 from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
 
-from . import words
+from seminar_lib.language import tr, tr_later
+
 from .cache import recordings
 from .calls import Call, call_in
 from .figures import explorer_figure, settling_preset
 from .front import write_front
+
+STILL = tr_later("A still picture of an explorer. Its controls are in the notebook.")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ def write_pages(
     paths = [path for part in parts for path in sorted(course.glob(f"{part}/*.ipynb"))]
     notebooks = {path.relative_to(course): nbformat.read(path, as_version=4) for path in paths}
     pictures.mkdir(parents=True)
+    source.mkdir(parents=True)
     showings = [each for name, book in notebooks.items() for each in _showings(book, name)]
     first = _play(showings, pictures, frames)
     for name, notebook in notebooks.items():
@@ -81,7 +85,7 @@ def _with_stills(outputs: list[NotebookNode], pictures: Path) -> list[NotebookNo
             image = _image(output, pictures)
             result.append(_still(image))
         elif caption := _caption(output):
-            caption.select("i")[-1].string = words.STILL
+            caption.select("i")[-1].string = tr(STILL)
             result[-1] = _still(f"{image}<figcaption>{caption.decode_contents()}</figcaption>")
         else:
             result.append(output)

@@ -13,8 +13,7 @@ from typing import Any, TypedDict
 
 from seminar_lib.explorers.engine import Choice, Explorer, Handle, Position, Slider
 from seminar_lib.explorers.engine.controls import Control
-
-from . import words
+from seminar_lib.language import tr, tr_as
 
 DENSITY = 1.5  # that of the stills in the notebooks
 Values = dict[str, Any]
@@ -41,13 +40,13 @@ class Recording(TypedDict):
     fixed_rings: int  # those of the other controls, which a page cannot drag
     tracks: list[Track]
     opening: Place
-    presets: dict[str, Place]
+    presets: dict[str, Place]  # by the words on their buttons
 
 
 def record(explorer: Explorer[Any], folder: Path, budget: int) -> Recording:
     """Put about `budget` frames in `folder`. The buttons' and the slider's ends always come."""
     lead, opening = _leading(explorer), explorer.values
-    presets = {preset.name: _after(explorer, preset.name) for preset in explorer.presets}
+    presets = {tr(preset.name): _after(explorer, preset.name) for preset in explorer.presets}
     landmarks = [opening, *presets.values()]
     others = [control for control in explorer.controls if control is not lead]
     rests = [{control.name: values[control.name] for control in others} for values in landmarks]
@@ -56,7 +55,7 @@ def record(explorer: Explorer[Any], folder: Path, budget: int) -> Recording:
     ring = _ring(explorer, lead)
 
     def track(rest: Values) -> Track:
-        settings = [words.SETTING.format(label=c.label, value=_shown(c, rest)) for c in others]
+        settings = [f"{tr(c.label)} = {_shown(c, rest)}" for c in others]
         frames = [_frame(explorer, rest | stop, ring, folder) for stop in stops]
         return {"settings": " · ".join(settings), "frames": frames}
 
@@ -64,10 +63,10 @@ def record(explorer: Explorer[Any], folder: Path, budget: int) -> Recording:
         return _among(rests, values), _among(stops, values)
 
     return {
-        "question": explorer.question,
-        "alt": explorer.alt,
+        "question": tr(explorer.question),
+        "alt": tr(explorer.alt),
         "kind": _kind(lead),
-        "label": lead.label if lead else "",
+        "label": tr(lead.label) if lead else "",
         "stops": [_shown(lead, stop) if lead else "" for stop in stops],
         "fixed_rings": sum(handle is not ring for handle in explorer.handles),
         "tracks": [track(rest) for rest in rests],
@@ -122,10 +121,10 @@ def _shown(control: Control, values: Values) -> str:
     if isinstance(control, Slider):
         return control.show(value).replace("-", "−")
     if isinstance(control, Choice):
-        return control.shown.get(value, value)
+        return control.text(value)
     if isinstance(control, Position):
         return "({:g}, {:g})".format(*value).replace("-", "−")
-    return words.ON if value else words.OFF
+    return tr_as("switch", "on") if value else tr_as("switch", "off")
 
 
 def _frame(explorer: Explorer[Any], values: Values, ring: Handle | None, folder: Path) -> Frame:

@@ -31,6 +31,10 @@ class Kernel:
 
     enter = staticmethod(copies.enter)
 
+    def speak(self, words: str) -> None:
+        """Take the words of the page, which may be in another language."""
+        self._packages.words = json.loads(words)
+
     async def prepare(self, source: str, files: str | None) -> None:
         """Get what a cell needs, ahead of its turn."""
         with suppress(Exception):  # The cell will try again, and report.

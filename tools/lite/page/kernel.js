@@ -1,13 +1,14 @@
 // Wraps JupyterLite's Pyodide kernel. The other end of the messages to its worker is loader.js.
 import { changedFiles, settleServiceWorker } from "./files.js";
 import { Queue } from "./queue.js";
-import { say } from "./words.js";
+import { say, words } from "./words.js";
 
 const NAMES = { numpy: "NumPy", scipy: "SciPy", matplotlib: "Matplotlib", sklearn: "scikit-learn" };
-const MINOR = new Set(["PIL", "contourpy", "joblib", "threadpoolctl", "anywidget"]);
+const MINOR = /^(PIL|contourpy|joblib|threadpoolctl|anywidget|seminar_locales)$/;
 
 function loading(imports) {
-  const major = imports.filter((name) => !MINOR.has(name));
+  if (imports.join() === "seminar_locales") return say("loadingWords");
+  const major = imports.filter((name) => !MINOR.test(name));
   const names = (major.length ? major : imports).map((name) => NAMES[name] ?? name);
   return say("loading", { packages: names.join(", ") });
 }
@@ -41,6 +42,7 @@ function manage(kernel, notebooks, news, show) {
     if (seminar?.failed) show(say("notStarted"), true);
   });
   kernel.ready.then(() => {
+    worker.postMessage({ seminar: { words } });
     if (news) worker.postMessage({ seminar: { folder: kernel.location } });
     queue.warmUp(firstCode(notebooks, kernel));
   });

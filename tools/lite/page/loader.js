@@ -42,7 +42,7 @@ async function start(here) {
   const locate = (name) => new URL(name, here).href;
   const source = (name) => (name.endsWith(".whl") ? locate(name) : name);
   const [manifest, words] = await Promise.all(
-    ["manifest.json", "words.json"].map(locate).map(readJson),
+    ["manifest.json", "words.en.json"].map(locate).map(readJson),
   );
   const library = fetch(locate(manifest.library)).then((response) => response.arrayBuffer());
   const indexURL = locate(manifest.pyodide);
@@ -61,6 +61,7 @@ async function start(here) {
   // The other end is kernel.js.
   addEventListener("message", async ({ data: { seminar } }) => {
     if (seminar?.idle) writeBytecode(locate("bytecode"), kernel.new_bytecode());
+    if (seminar?.words) kernel.speak(JSON.stringify(seminar.words));
     if (seminar?.folder !== undefined) kernel.enter(seminar.folder);
     if (seminar?.prepare === undefined) return;
     await kernel.prepare(seminar.prepare, seminar.files);

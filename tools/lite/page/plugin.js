@@ -4,7 +4,7 @@ import { keepUpWithEditions } from "./editions.js";
 import { regainServiceWorker } from "./files.js";
 import { adoptKernel, separateSessions } from "./kernel.js";
 import { saveOnChange } from "./saving.js";
-import { say } from "./words.js";
+import { say, words } from "./words.js";
 
 const START = "notebooks/00_start_here.ipynb";
 const NARROW = 1200; // pixels; below this, an explorer needs the file browser's room
@@ -54,6 +54,14 @@ function explainInterrupts(commands, tell) {
   });
 }
 
+// The menus are in the notebook's language, unless the student has chosen one in Settings.
+function translateMenus({ prototype }) {
+  const { fetch } = prototype;
+  prototype.fetch = function (locale) {
+    return fetch.call(this, locale === "default" ? words.locale : locale);
+  };
+}
+
 export async function makePlugin(borrow) {
   await regainServiceWorker();
   const { IKernelSpecs } = await borrow("@jupyterlite/kernel");
@@ -61,6 +69,9 @@ export async function makePlugin(borrow) {
   const { INotebookTracker, NotebookActions } = await borrow("@jupyterlab/notebook");
   const { Notification } = await borrow("@jupyterlab/apputils");
   const { Widget } = await borrow("@lumino/widgets");
+  if (words.locale !== "en") {
+    translateMenus((await borrow("@jupyterlab/translation")).TranslationManager);
+  }
   const asked = new URLSearchParams(location.search).has("path");
 
   async function activate(app, specs, notebooks, serviceWorker) {

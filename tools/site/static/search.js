@@ -7,7 +7,8 @@
   const SCORE = 100; // above anything that Sphinx finds by words
 
   function numbered(query) {
-    const wanted = query.toUpperCase().match(NUMBER) ?? [];
+    // A project's P may be typed in another alphabet.
+    const wanted = query.toUpperCase().replace(/(?![A-Z])\p{L}(?=\d)/gu, "P").match(NUMBER) ?? [];
     const { alltitles, docnames, filenames, titles } = Search._index;
     return Object.entries(alltitles)
       .filter(([heading]) => wanted.includes(heading.toUpperCase().match(HEADING)?.[1]))

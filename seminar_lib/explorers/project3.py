@@ -43,7 +43,7 @@ def boundaries_picture(X: Array, y: Array, pairs: Mapping[str, tuple[Any, Any]])
     """
 
     def draw(figure: Figure) -> None:
-        figure.subplots_adjust(left=0.06, bottom=0.21, top=0.92, wspace=0.14)
+        figure.subplots_adjust(left=0.06, bottom=0.25, top=0.925, wspace=0.14)
         for ax, (method, (own, library)) in zip(figure.subplots(1, 2), pairs.items(), strict=True):
             ax.set(
                 xlim=PLANE.xlim,
@@ -73,12 +73,12 @@ def boundaries_picture(X: Array, y: Array, pairs: Mapping[str, tuple[Any, Any]])
             ax.set_title(title)
         entries = {tr("malignant"): points.lines[+1], tr("benign"): points.lines[-1]}
         entries |= {tr("your boundary"): mine.line, tr("your vectors"): ring}
-        legend(
-            figure, entries | {tr("library boundary"): theirs.line, tr("library vectors"): square}
-        )
+        entries |= {tr("library boundary"): theirs.line, tr("library vectors"): square}
+        # Two rows, since six translated names do not fit in one.
+        figure.legend(entries.values(), entries, loc="lower center", ncols=3, borderaxespad=0)
 
     alt = tr(
         "Training tumours by mean radius and mean texture, with the boundaries of your RVM and "
         "IREVM and of the library's. Rings and squares mark the relevance vectors."
     )
-    return still(draw, alt, height=400)
+    return still(draw, alt, height=425)

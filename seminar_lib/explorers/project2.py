@@ -6,10 +6,25 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from seminar_lib.language import tr, tr_later
 from seminar_lib.maths.arrays import Array
 
 from .engine import Still, legend, still
 from .engine.style import AMBER, BLUE, GREEN, GREY, INK, PALE, PURPLE, RED
+
+# The notebook passes the data set's own names. These are the ones that its pictures show.
+_FEATURES = (
+    tr_later("mean radius"),
+    tr_later("mean perimeter"),
+    tr_later("mean area"),
+    tr_later("mean texture"),
+    tr_later("mean smoothness"),
+    tr_later("mean concave points"),
+    tr_later("worst radius"),
+    tr_later("worst perimeter"),
+    tr_later("worst texture"),
+    tr_later("worst concave points"),
+)
 
 
 def newton_runs(runs: Mapping[tuple[float, float], Sequence[Sequence[float]]]) -> Still:
@@ -20,15 +35,16 @@ def newton_runs(runs: Mapping[tuple[float, float], Sequence[Sequence[float]]]) -
         axes = figure.subplots(1, len(runs), sharex=True, sharey=True, squeeze=False)[0]
         for ax, ((start, lam), (plain, damped)) in zip(axes, runs.items(), strict=True):
             entries = {
-                "the plain method": ax.plot(plain, "o--", color=RED, lw=1.2, mfc="none")[0],
-                "your method, with the line search": ax.plot(damped, ".-", color=BLUE)[0],
+                tr("the plain method"): ax.plot(plain, "o--", color=RED, lw=1.2, mfc="none")[0],
+                tr("your method, with the line search"): ax.plot(damped, ".-", color=BLUE)[0],
             }
-            ax.set(title=f"start {start:g}, $\\lambda$ = {lam:g}", xlabel="step")
+            title = tr("start {start:g}, $\\lambda$ = {lam:g}", start=start, lam=lam)
+            ax.set(title=title, xlabel=tr("step"))
             ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 5]))
-        axes[0].set(yscale="log", ylim=(1, 1e4), ylabel="objective $Q_\\lambda$")
+        axes[0].set(yscale="log", ylim=(1, 1e4), ylabel=tr("objective $Q_\\lambda$"))
         legend(figure, entries)
 
-    alt = (
+    alt = tr(
         "The objective against the step, in three fits. With the line search it always falls. "
         "The plain method does the same in the first fit, and rises out of view in the other two."
     )
@@ -44,14 +60,14 @@ def odds_ratios(names: Sequence[str], alone: Array, together: Array) -> Still:
         ax.axvline(1, color=GREY, lw=1, zorder=3)
         ax.hlines(rows, alone, together, color=PALE)
         entries = {
-            "as the only feature": ax.plot(alone, rows, "o", color=BLUE, ms=10, mfc="none")[0],
-            "with the other features fixed": ax.plot(together, rows, "s", color=RED)[0],
+            tr("as the only feature"): ax.plot(alone, rows, "o", color=BLUE, ms=10, mfc="none")[0],
+            tr("with the other features fixed"): ax.plot(together, rows, "s", color=RED)[0],
         }
-        ax.set(xscale="log", xlabel="odds ratio for one standard deviation")
-        ax.set(ylim=(len(names) - 0.5, -0.5), yticks=rows, yticklabels=names)
+        ax.set(xscale="log", xlabel=tr("odds ratio for one standard deviation"))
+        ax.set(ylim=(len(names) - 0.5, -0.5), yticks=rows, yticklabels=list(map(tr, names)))
         legend(figure, entries)
 
-    alt = (
+    alt = tr(
         "Two odds ratios for each feature. As the only feature, each has a ratio above 1. With "
         "the others fixed, the perimeter and the area have far larger ones, and the radius has "
         "one far below 1."
@@ -71,16 +87,16 @@ def lasso_path(strengths: Array, path: Array, names: Sequence[str]) -> Still:
         left, right = figure.subplots(1, 2, width_ratios=[2, 1])
         left.plot(strengths, weights, color=PALE, lw=1.1)
         for j, (colour, dashes) in zip(in_order, styles, strict=False):
-            left.plot(strengths, weights[:, j], dashes, color=colour, label=names[j])
+            left.plot(strengths, weights[:, j], dashes, color=colour, label=tr(names[j]))
         left.legend(loc="upper right")
-        left.set(title="The path", ylabel="weight")
+        left.set(title=tr("The path"), ylabel=tr("weight"))
         right.plot(strengths, np.count_nonzero(weights, axis=1), ".", color=INK)
-        right.set(title="Features in use", ylabel="weights other than zero")
+        right.set(title=tr("Features in use"), ylabel=tr("weights other than zero"))
         right.yaxis.set_major_locator(MaxNLocator(integer=True))
         for ax in left, right:
-            ax.set(xscale="log", xlabel="strength $\\lambda$")
+            ax.set(xscale="log", xlabel=tr("strength $\\lambda$"))
 
-    alt = (
+    alt = tr(
         "The weights against the strength of the Laplace prior, and the number that are not zero. "
         "All are zero under the strongest prior, and more leave zero as it becomes weaker."
     )

@@ -84,4 +84,4 @@ def test_every_start_on_the_slider_has_a_readout_and_the_line_search_saves_it():
     for start in NewtonsCliff.controls[0].values:
         plain, damped = (NewtonsCliff.compute(start, 7, search) for search in (False, True))
         assert ("diverged" in explorer.readout(plain)) == (start > 2.1773)
-        assert "this is the minimum" in explorer.readout(damped)
+        assert "This is the minimum" in explorer.readout(damped)

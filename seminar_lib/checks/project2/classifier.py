@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array, Indices
 
 from ..engine import Case, Formula, Mistake, MultipleChoice
@@ -22,7 +23,7 @@ class Newton:
     def __call__(self, w: Array, X: Array, y: Array, lam: float) -> Array:
         # The student's own solver was checked on such arguments only, and may fail on others.
         if not all(isinstance(each, np.ndarray) for each in (w, X, y)) or w.dtype != float:
-            raise TypeError("The solver takes NumPy arrays. Make its start with `np.zeros`.")
+            raise TypeError(tr("The solver takes NumPy arrays. Make its start with `np.zeros`."))
         return NEWTON(w, X, y, lam, self.steps)
 
     def __repr__(self) -> str:
@@ -67,7 +68,7 @@ def _use(
 
     model = clone(kind(solver, lam))
     if not is_classifier(model):
-        raise TypeError("The class must inherit from ClassifierMixin and then BaseEstimator.")
+        raise TypeError(tr("The class must inherit from ClassifierMixin and then BaseEstimator."))
     if earlier_fit:
         model.fit(*earlier_fit)
     if (returned := model.fit(X, y)) is ...:
@@ -75,7 +76,7 @@ def _use(
     if (p := model.predict_proba(X_new)) is ... or (predicted := model.predict(X_new)) is ...:
         return ...
     if isinstance(p, list | tuple) or isinstance(model.classes_, list | tuple):
-        raise TypeError("scikit-learn needs `classes_` and the probabilities as NumPy arrays.")
+        raise TypeError(tr("scikit-learn needs `classes_` and the probabilities as NumPy arrays."))
     classes, predicted = (tuple(np.asarray(each).tolist()) for each in (model.classes_, predicted))
     refuses = all(_refuses(clone(model), X, np.arange(len(X)) % count) for count in (1, 3))
     return model.weights_, classes, p, predicted, returned is model, refuses

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from seminar_lib.data.clouds import two_clouds
+from seminar_lib.language import tr, tr_n
 from seminar_lib.maths import losses
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import with_constant
@@ -107,12 +108,12 @@ class BeTheOptimiser(Explorer[Attempt]):
         )
         self._draw_plane(left)
         step = self._draw_losses(right)
-        entries = {"errors": self.wrong, "0–1 loss": step, "chosen loss": self.curve}
+        entries = {tr("errors"): self.wrong, tr("0–1 loss"): step, tr("chosen loss"): self.curve}
         legend(figure, self.charged.key() | Shading.key() | entries)
 
     def _draw_plane(self, ax: Axes) -> None:
         PLANE.frame(ax)
-        ax.set(title="Your line, and its normal $v$", xticks=[-2, 0, 2], yticks=[-2, 0, 2])
+        ax.set(title=tr("Your line, and its normal $v$"), xticks=[-2, 0, 2], yticks=[-2, 0, 2])
         self.shading = Shading(ax, PLANE)
         self.line = StraightLine(ax)
         Points(ax).show(X, Y)
@@ -122,8 +123,12 @@ class BeTheOptimiser(Explorer[Attempt]):
         self.tip = Handle(ax, self._aim, ms=14)
 
     def _draw_losses(self, ax: Axes) -> Line2D:
-        ax.set(xlim=MARGINS[[0, -1]], ylim=(-0.2, TOP), title="Loss of each object")
-        ax.set(yticks=[0, 1, 2, 4, 6], xlabel=r"margin $m = y\langle w, x\rangle$", ylabel="loss")
+        ax.set(xlim=MARGINS[[0, -1]], ylim=(-0.2, TOP), title=tr("Loss of each object"))
+        ax.set(
+            yticks=[0, 1, 2, 4, 6],
+            xlabel=tr(r"margin $m = y\langle w, x\rangle$"),
+            ylabel=tr("loss"),
+        )
         ax.axhline(0, color=PALE, lw=1)
         (step,) = ax.plot([MARGINS[0], 0, 0, MARGINS[-1]], [1, 1, 0, 0], "--", color=GREY, lw=1.5)
         self.stems = curve(ax, color=GREY, lw=0.7, zorder=1)
@@ -143,7 +148,13 @@ class BeTheOptimiser(Explorer[Attempt]):
         self.curve.set_data(MARGINS, LOSSES[result.loss](MARGINS))
         self.charged.show(np.column_stack([m, charges]), Y)
         self.stems.set_data(np.repeat(m, 3), np.outer(charges, [0, 1, np.nan]).ravel())
-        self.score.set_text(f"{result.errors} errors, loss {charges.sum():.2f}")
+        score = tr_n(
+            "{n} error, loss {loss:.2f}",
+            "{n} errors, loss {loss:.2f}",
+            result.errors,
+            loss=charges.sum(),
+        )
+        self.score.set_text(score)
 
     def _update_plane(self, result: Attempt) -> None:
         log_odds = None
@@ -161,16 +172,36 @@ class BeTheOptimiser(Explorer[Attempt]):
         self.tip.show(*tip)
 
     def readout(self, result: Attempt) -> str:
-        sentence = (
-            f"With w = ({', '.join(map(signed, result.w))}), {result.errors} of the {len(Y)} "
-            f"objects are on the wrong side. The {result.loss} loss, the total length of the "
-            f"vertical lines, is {result.charges.sum():.2f}"
+        errors = tr(
+            "With w = ({w}), {errors} of the {total} objects are on the wrong side.",
+            w=", ".join(map(signed, result.w)),
+            errors=result.errors,
+            total=len(Y),
         )
-        if result.loss in LIKELIHOODS:
-            sentence += f"; the least possible is {_least(result.loss):.2f}."
-        else:
-            sentence += ". This loss gives no probabilities."
-        m = result.margins
+        sentences, m = [errors, _total(result)], result.margins
         if hidden := np.sum((m < MARGINS[0]) | (m > MARGINS[-1]) | (result.charges > TOP)):
-            sentence += f" Outside the plot, but counted: {hidden} object{'s' * int(hidden > 1)}."
-        return sentence
+            outside = tr_n(
+                "Outside the plot, but counted: {n} object.",
+                "Outside the plot, but counted: {n} objects.",
+                hidden,
+            )
+            sentences.append(outside)
+        return " ".join(sentences)
+
+
+def _total(result: Attempt) -> str:
+    name, total = tr(result.loss), result.charges.sum()
+    if result.loss in LIKELIHOODS:
+        return tr(
+            "The {name} loss, the total length of the vertical lines, is {total:.2f}; the least "
+            "possible is {least:.2f}.",
+            name=name,
+            total=total,
+            least=_least(result.loss),
+        )
+    return tr(
+        "The {name} loss, the total length of the vertical lines, is {total:.2f}. This loss gives "
+        "no probabilities.",
+        name=name,
+        total=total,
+    )

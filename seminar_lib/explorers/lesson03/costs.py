@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from seminar_lib.data.real import breast_cancer
+from seminar_lib.language import tr, tr_as
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.fitting import fit_linear
@@ -107,11 +108,13 @@ class Costs(Explorer[Decision]):
         entries = self._draw_plane(left)
         self._draw_table(middle)
         self._draw_costs(right)
-        legend(figure, entries | {"total cost": self.curve})
+        legend(figure, entries | {tr("total cost"): self.curve})
 
     def _draw_plane(self, ax: Axes) -> dict[str, Any]:
-        ax.set(xlim=PLANE.xlim, ylim=PLANE.ylim, xlabel="mean radius", ylabel="mean texture")
-        ax.set_title("Decision boundary")
+        ax.set(
+            xlim=PLANE.xlim, ylim=PLANE.ylim, xlabel=tr("mean radius"), ylabel=tr("mean texture")
+        )
+        ax.set_title(tr("Decision boundary"))
         points, half = Points(ax, ms=4.5, mew=0.3), StraightLine(ax, **ONE_HALF)
         points.show(X, Y)
         half.show(_weights())
@@ -120,21 +123,28 @@ class Costs(Explorer[Decision]):
         self.boundary = StraightLine(ax)
         self.handle = Handle(ax, _ratio_at)
         return {
-            "malignant, +1": points.lines[+1],
-            "benign, −1": points.lines[-1],
-            "threshold one half": half.line,
-            "threshold for these costs": self.boundary.line,
+            tr("malignant, +1"): points.lines[+1],
+            tr("benign, −1"): points.lines[-1],
+            tr("threshold one half"): half.line,
+            tr("threshold for these costs"): self.boundary.line,
         }
 
     def _draw_table(self, ax: Axes) -> None:
-        ax.set(xlim=(0, 2), ylim=(0, 2), xlabel="answer", ylabel="true class")
-        ax.set_title("Confusion matrix")
-        ax.set_xticks([0.5, 1.5], ["malignant", "benign"])
-        ax.set_yticks([1.5, 0.5], ["malignant", "benign"], rotation=90, va="center")
+        ax.set(xlim=(0, 2), ylim=(0, 2), xlabel=tr("answer"), ylabel=tr("true class"))
+        ax.set_title(tr("Confusion matrix"))
+        classes = [tr_as("tick label", "malignant"), tr_as("tick label", "benign")]
+        ax.set_xticks([0.5, 1.5], classes)
+        ax.set_yticks([1.5, 0.5], classes, rotation=90, va="center")
         ax.tick_params(length=0)
         ax.spines[:].set_visible(True)
         ax.pcolormesh([[1, 0], [0, 1]], cmap="Greys", vmax=7, edgecolors=PALE, lw=0.5)
-        names = {(0, 1): "correct", (1, 1): "misses", (0, 0): "false\nalarms", (1, 0): "correct"}
+        correct = tr_as("confusion matrix", "correct")
+        names = {
+            (0, 1): correct,
+            (1, 1): tr("misses"),
+            (0, 0): tr("false\nalarms"),
+            (1, 0): correct,
+        }
         self.counts = []
         for (column, row), name in names.items():
             ax.text(column + 0.5, row + 0.42, name, ha="center", va="top", size=10)
@@ -142,9 +152,9 @@ class Costs(Explorer[Decision]):
 
     def _draw_costs(self, ax: Axes) -> None:
         ax.set(xlim=THRESHOLDS[[0, -1]], ylim=(0, TOP), xticks=[-4, -2, 0, 2, 4])
-        ax.set_title("Total cost")
-        ax.set(yticks=range(TOP + 1), xlabel="threshold on the log-odds $a$")
-        ax.set_ylabel("cost ÷ cost at one half")
+        ax.set_title(tr("Total cost"))
+        ax.set(yticks=range(TOP + 1), xlabel=tr("threshold on the log-odds $a$"))
+        ax.set_ylabel(tr("cost ÷ cost at one half"))
         ax.axhline(1, color=PALE, lw=1)
         ax.axvline(0, **ONE_HALF)
         self.curve = curve(ax, color=GREEN, lw=2.5)
@@ -162,11 +172,19 @@ class Costs(Explorer[Decision]):
         self.threshold.set_data([result.threshold] * 3, [0, result.cost / result.cost_at_half, TOP])
 
     def readout(self, result: Decision) -> str:
-        sentence = (
-            f"Answer “malignant” when its probability is above {sigmoid(result.threshold):.3f}, "
-            f"that is, when a > {signed(result.threshold)}. That gives {result.misses} misses and "
-            f"{result.false_alarms} false alarms, at a total cost of {result.cost:.4g}"
+        rule = tr(
+            "Answer “malignant” when its probability is above {p:.3f}, that is, when a > {a}.",
+            p=sigmoid(result.threshold),
+            a=signed(result.threshold),
+        )
+        outcome = tr(
+            "That gives {misses} misses and {false_alarms} false alarms, at a total cost of "
+            "{cost:.4g}.",
+            misses=result.misses,
+            false_alarms=result.false_alarms,
+            cost=result.cost,
         )
         if result.ratio == 1:
-            return f"{sentence}."
-        return f"{sentence}; a threshold of one half would cost {result.cost_at_half:.4g}."
+            return f"{rule} {outcome}"
+        at_half = tr("A threshold of one half would cost {cost:.4g}.", cost=result.cost_at_half)
+        return f"{rule} {outcome} {at_half}"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
+from seminar_lib.language import tr, tr_as, tr_n
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.losses import logistic_loss
 from seminar_lib.maths.objectives import BinaryObjective
@@ -71,8 +72,8 @@ class NewtonsCliff(Explorer[Progress]):
 
     def draw(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[3, 2])
-        left.set(xlim=(-EDGE, EDGE), ylim=(-2, EDGE), xlabel="weight $w$", ylabel="$Q(w)$")
-        left.set_title("The loss, and its quadratic approximation")
+        left.set(xlim=(-EDGE, EDGE), ylim=(-2, EDGE), xlabel=tr("weight $w$"), ylabel="$Q(w)$")
+        left.set_title(tr("The loss, and its quadratic approximation"))
         self.grid = np.linspace(-EDGE, EDGE, 161)
         (loss,) = left.plot(self.grid, _loss(self.grid), color=INK)
         self.jumps = curve(left, color=GREEN, lw=1, marker="s", ms=5, zorder=4)
@@ -82,12 +83,14 @@ class NewtonsCliff(Explorer[Progress]):
         self.landing = curve(left, mec=GREEN, mfc="white", mew=1.5, marker="s", ls="", zorder=5)
         self.handle = Handle(left, lambda w, _: {"start": w})
 
-        right.set(xlim=(-0.3, STEPS + 0.3), ylim=(-13, 13), xlabel="step", ylabel="weight $w$")
-        right.set(title="Weight after each step", xticks=range(STEPS + 1))
+        right.set(
+            xlim=(-0.3, STEPS + 0.3), ylim=(-13, 13), xlabel=tr("step"), ylabel=tr("weight $w$")
+        )
+        right.set(title=tr("Weight after each step"), xticks=range(STEPS + 1))
         right.axhline(0, color=PALE, lw=1)
         self.history = curve(right, color=GREEN, marker="s", ms=6)
-        model = {"loss": loss, "parabola": self.parabola, "its bottom": self.bottom}
-        legend(figure, model | {"iterates": self.history, "next iterate": self.landing})
+        model = {tr("loss"): loss, tr("parabola"): self.parabola, tr("its bottom"): self.bottom}
+        legend(figure, model | {tr("iterates"): self.history, tr("next iterate"): self.landing})
 
     def update(self, result: Progress) -> None:
         path = result.path.clip(-1e3, 1e3)
@@ -103,24 +106,40 @@ class NewtonsCliff(Explorer[Progress]):
 
     def readout(self, result: Progress) -> str:
         taken, w = len(result.path) - 1, result.path[-1]
-        where = f"After {taken} step{'s' * (taken != 1)}, w = {_number(w)}"
-        if result.lost:
-            return (
-                f"{where}. So far from zero, the loss is almost straight: the method has diverged."
-            )
-        if abs(w) < 5e-4:
-            return f"{where}: this is the minimum, and the parabola's bottom is here too."
-        here, there = _loss(np.array([w, result.bottom]))
-        verdict = "lower" if there < here else "higher"
-        sentence = (
-            f"{where}. The parabola's bottom is at {_number(result.bottom)}, where the true loss "
-            f"is {verdict}: {_number(there)} against {_number(here)}."
+        where = tr_n("After {n} step, w = {w}.", "After {n} steps, w = {w}.", taken, w=_number(w))
+        return f"{where} {_outlook(result)}"
+
+
+def _outlook(result: Progress) -> str:
+    w = result.path[-1]
+    if result.lost:
+        return tr("So far from zero, the loss is almost straight: the method has diverged.")
+    if abs(w) < 5e-4:
+        return tr("This is the minimum, and the parabola's bottom is here too.")
+    sentence = _at_the_bottom(w, result.bottom)
+    if not result.line_search:
+        return sentence
+    parts = round((result.bottom - w) / (result.landing - w))
+    search = tr("The line search goes 1/{parts} of the way there.", parts=parts)
+    if parts == 1:
+        search = tr("The line search goes all of the way there.")
+    return f"{sentence} {search}"
+
+
+def _at_the_bottom(w: float, bottom: float) -> str:
+    here, there = _loss(np.array([w, bottom]))
+    numbers = {"bottom": _number(bottom), "there": _number(there), "here": _number(here)}
+    if there < here:
+        return tr(
+            "The parabola's bottom is at {bottom}, where the true loss is lower: {there} against "
+            "{here}.",
+            **numbers,
         )
-        if not result.line_search:
-            return sentence
-        parts = round((result.bottom - w) / (result.landing - w))
-        share = "all" if parts == 1 else f"1/{parts}"
-        return f"{sentence} The line search goes {share} of the way there."
+    return tr(
+        "The parabola's bottom is at {bottom}, where the true loss is higher: {there} against "
+        "{here}.",
+        **numbers,
+    )
 
 
 def _next(w: float, line_search: bool) -> float:
@@ -134,4 +153,5 @@ def _parabola(w: float, at: Array) -> Array:
 
 
 def _number(value: float) -> str:
-    return signed(value, ".3f" if abs(value) < 100 else ",.0f" if abs(value) < 1e9 else ".1e")
+    text = signed(value, ".3f" if abs(value) < 100 else ",.0f" if abs(value) < 1e9 else ".1e")
+    return text.replace(",", tr_as("between thousands", ","))

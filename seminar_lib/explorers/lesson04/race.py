@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from seminar_lib.data.twenty import twenty_points
+from seminar_lib.language import tr, tr_n
 from seminar_lib.maths import optimisers
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.losses import logistic_loss, sigmoid
@@ -131,17 +132,20 @@ class Race(Explorer[RaceState]):
         layout = {"wspace": 0.38, "left": 0.06}
         plane, gap, data = figure.subplots(1, 3, width_ratios=[7, 5, 5], gridspec_kw=layout)
         self._draw_plane(plane)
-        gap.set(xlim=(0, PASSES), ylim=(ARRIVED, 200), yscale="log", title="Loss above the minimum")
-        gap.set(xlabel="passes over the data", ylabel="$Q - Q^*$", yticks=np.logspace(-8, 2, 6))
+        gap.set(
+            xlim=(0, PASSES), ylim=(ARRIVED, 200), yscale="log", title=tr("Loss above the minimum")
+        )
+        gap.set(xlabel=tr("passes over the data"), ylabel="$Q - Q^*$", yticks=np.logspace(-8, 2, 6))
         gap.minorticks_off()
         self.gaps = {name: curve(gap, **look) for name, look in LOOKS.items()}
         self._draw_data(data)
-        classes = {"class +1": self.points[+1], "class −1": self.points[-1]}
-        legend(figure, self.gaps | {"minimum": self.minimum} | classes)
+        classes = {tr("class +1"): self.points[+1], tr("class −1"): self.points[-1]}
+        methods = {tr(name): line for name, line in self.gaps.items()}
+        legend(figure, methods | {tr("minimum"): self.minimum} | classes)
 
     def _draw_plane(self, ax: Axes) -> None:
-        PLANE.frame(ax, "weight of $x$, in the original units", "intercept $w_0$")
-        ax.set_title("Paths of the weights")
+        PLANE.frame(ax, tr("weight of $x$, in the original units"), tr("intercept $w_0$"))
+        ax.set_title(tr("Paths of the weights"))
         grid = np.column_stack([PLANE.points, _gaps(PLANE.points)]).T.reshape(3, PLANE.size, -1)
         ax.contour(*grid, levels=2.0 ** np.arange(-2, 6), colors="#C8C8C8", linewidths=0.9)
         self.paths = {name: curve(ax, **look) for name, look in LOOKS.items()}
@@ -151,8 +155,8 @@ class Race(Explorer[RaceState]):
 
     def _draw_data(self, ax: Axes) -> None:
         ax.set(xlim=(-2, 3.4), ylim=(-0.12, 1.12), yticks=[0, 0.5, 1], xticks=[-1, 0, 1, 2, 3])
-        ax.set(xlabel="$x$, in the original units", ylabel=r"$p(+1 \mid x)$")
-        ax.set_title("Posterior; size shows pull")
+        ax.set(xlabel=tr("$x$, in the original units"), ylabel=r"$p(+1 \mid x)$")
+        ax.set_title(tr("Posterior; size shows pull"))
         self.fit = curve(ax)
         self.points = {}
         for k in +1, -1:
@@ -176,18 +180,24 @@ class Race(Explorer[RaceState]):
 
     def readout(self, result: RaceState) -> str:
         if result.passes == 0:
-            return (
-                f"At the start the loss is {result.runs[SGD].gaps[0]:.2f} above its minimum. The "
-                "objects that the sigmoid gets most wrong pull hardest: press Step and watch."
+            return tr(
+                "At the start the loss is {gap:.2f} above its minimum. The objects that the "
+                "sigmoid gets most wrong pull hardest: press Step and watch.",
+                gap=result.runs[SGD].gaps[0],
             )
-        reports = [f"{name} {_report(run.gaps)}" for name, run in result.runs.items()]
-        return f"After {result.passes} pass{'es' * (result.passes != 1)}: {'; '.join(reports)}."
+        reports = "; ".join(_report(tr(name), run.gaps) for name, run in result.runs.items())
+        return tr_n(
+            "After {n} pass: {reports}.",
+            "After {n} passes: {reports}.",
+            result.passes,
+            reports=reports,
+        )
 
 
-def _report(gaps: Array) -> str:
+def _report(method: str, gaps: Array) -> str:
     if gaps[-1] < ARRIVED:
-        return f"arrived at pass {np.argmax(gaps < ARRIVED)}"
+        return tr("{method} arrived at pass {k}", method=method, k=np.argmax(gaps < ARRIVED))
     if gaps[-1] > LOST:
-        return "has diverged"
+        return tr("{method} has diverged", method=method)
     gap = np.format_float_positional(gaps[-1], precision=2, fractional=False, trim="-")
-    return f"is {gap} above the minimum"
+    return tr("{method} is {gap} above the minimum", method=method, gap=gap)

@@ -23,6 +23,14 @@ GRIDS = {
     "gamma": np.linspace(0.02, XLIM[1], 401),
 }
 VARIANCES = [1, 1.25, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9, 10, 12, 14, 16]
+# By whether the log-odds are straight, and by the number of thresholds.
+SHAPES = {
+    (True, 0): tr_later("The log-odds are straight, with no threshold in view."),
+    (True, 1): tr_later("The log-odds are straight, with one threshold in view, at x = {a}."),
+    (False, 0): tr_later("The log-odds are bent, with no threshold in view."),
+    (False, 1): tr_later("The log-odds are bent, with one threshold in view, at x = {a}."),
+    (False, 2): tr_later("The log-odds are bent, with two thresholds, at x = {a} and {b}."),
+}
 REASONS = {
     ("Gaussian", True): tr_later("With equal variances the squares cancel."),
     ("Gaussian", False): tr_later("With unequal variances a term in x² is left over."),
@@ -144,23 +152,11 @@ class BayesToSigmoid(Explorer[Odds]):
     def readout(self, result: Odds) -> str:
         if np.ptp(result.log_odds) < 1e-9:
             return tr("The classes have the same distribution, so the posterior equals the prior.")
-        sentences = [_shape_in_words(result), tr(REASONS[result.family, result.straight])]
+        places = [signed(x, ".1f") for x in result.thresholds]
+        shape = tr(SHAPES[result.straight, len(places)], **dict(zip("ab", places, strict=False)))
+        sentences = [shape, tr(REASONS[result.family, result.straight])]
         if result.prior_term:
             sentences.append(
                 tr("The prior adds {term} at every x.", term=signed(result.prior_term))
             )
         return " ".join(sentences)
-
-
-def _shape_in_words(result: Odds) -> str:
-    shape = tr("The log-odds are straight.") if result.straight else tr("The log-odds are bent.")
-    match [signed(x, ".1f") for x in result.thresholds]:
-        case []:
-            cuts = tr("No threshold is in view.")
-        case [x]:
-            cuts = tr("One threshold is in view, at x = {x}.", x=x)
-        case [left, *_, right]:
-            cuts = tr(
-                "There are two thresholds, at x = {left} and {right}.", left=left, right=right
-            )
-    return f"{shape} {cuts}"

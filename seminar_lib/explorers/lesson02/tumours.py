@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from seminar_lib.language import tr
+from seminar_lib.language import tr, tr_as
 from seminar_lib.maths.arrays import Array, Indices
 from seminar_lib.models import LinearDiscriminant, LogisticRegression
 
@@ -19,7 +19,8 @@ GROUPS = 15
 
 def _panel(ax: Axes, X: Array, y: Indices) -> dict[str, Any]:
     x, entries = X[:, 0], dict[str, Any]()
-    for k, name, height in (+1, tr("malignant"), 1.08), (-1, tr("benign"), -0.08):
+    malignant, benign = tr_as("in a long legend", "malignant"), tr_as("in a long legend", "benign")
+    for k, name, height in (+1, malignant, 1.08), (-1, benign, -0.08):
         colour, marker = CLASSES[k]
         heights = np.full(np.sum(y == k), height)
         (entries[name],) = ax.plot(x[y == k], heights, marker, color=colour, ms=4, alpha=0.5, mew=0)

@@ -172,9 +172,9 @@ def test_the_russian_edition_is_russian_and_leaves_english_work_alone(page, host
     visit(page, host.lite, f"ru/{SHEET}")
     expect(page.locator("#seminar-status")).to_contain_text("Python запускается")
     expect(page.get_by_role("menuitem", name="Файл", exact=True)).to_be_visible()
-    expect(page.locator("#seminar-bar")).to_contain_text("только в этом браузере")
+    expect(page.locator("#seminar-bar")).to_contain_text("лишь в этом браузере")
     write(page, cell(page, "def along_the_ray"), ANSWER)
-    page.locator("#seminar-bar").get_by_role("button", name="Запустить все ячейки").click()
+    page.locator("#seminar-bar").get_by_role("button", name="Запустить всё").click()
     expect(cell(page, 'check("6.1"')).to_contain_text("✓ Упражнение 6.1")
     expect(cell(page, "progress(6)")).to_contain_text("Урок 6")
     expect(page.locator(RED)).to_have_count(0)
@@ -186,6 +186,10 @@ def test_the_russian_edition_is_russian_and_leaves_english_work_alone(page, host
     page.reload()
     expect(page.get_by_role("menuitem", name="Файл", exact=True)).to_be_visible()
     expect(cell(page, "def along_the_ray")).to_contain_text("min(m) < 0")
+    for width in 360, 768, 1024, 1241, 1280:
+        page.set_viewport_size({"width": width, "height": 720})
+        for part in page.locator("#seminar-bar > *").all():
+            expect(part).to_be_in_viewport(ratio=1)
     visit(page, host.lite, f"ru/{sheet}")
     expect(cell(page, "set_language")).to_be_attached()
     expect(cell(page, "my_english_work")).to_have_count(0)

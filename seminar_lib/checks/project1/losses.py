@@ -5,11 +5,19 @@ from functools import partial
 
 import numpy as np
 
+from seminar_lib.language import tr_later
 from seminar_lib.maths.arrays import Array, Indices
 from seminar_lib.maths.losses import log_softmax
 
 from ..engine import Case, Formula, Mistake
-from .shared import NUMPY_ALONE, READY_MADE_FITS, Described, sample, without_intercepts
+from .shared import (
+    NUMPY_ALONE,
+    READY_MADE_FITS,
+    Described,
+    DescribedInWords,
+    sample,
+    without_intercepts,
+)
 
 
 def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -202,8 +210,8 @@ def _function_cases(rng: np.random.Generator) -> Iterator[Case]:
     for shape, h in ((2, 3), 0.1), ((5,), 0.01), ((3, 3), 1e-5):
         yield {"f": coupled, "W": rng.uniform(-1, 1, shape), "h": h}
     data = sample(rng, 6, 2, 4)
-    loss = Described(
-        "the softmax loss of six random objects",
+    loss = DescribedInWords(
+        tr_later("the softmax loss of six random objects"),
         lambda W: softmax_loss(W, data["X"], data["y"], 1)[0],
     )
     yield {"f": loss, "W": rng.normal(size=(4, 3)), "h": 1e-5}

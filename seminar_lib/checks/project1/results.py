@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array, Indices
 
 from ..engine import Case, Formula, Mistake, MultipleChoice
@@ -20,7 +21,12 @@ class Folds(list[tuple[Array, Indices, Array, Indices]]):
     def __init__(self, count: int, n_folds: int, seed: int) -> None:
         from seminar_lib.data.real import digits  # This loads scikit-learn.
 
-        self.text = f"{count} images in {n_folds} folds, shuffled with the seed {seed}"
+        self.text = tr(
+            "{count} images in {folds} folds, shuffled with the seed {seed}",
+            count=count,
+            folds=n_folds,
+            seed=seed,
+        )
         (pixels, digit), rng = digits(), np.random.default_rng(seed)
         chosen = rng.permutation(len(digit))[:count]
         for held_out in np.array_split(chosen, n_folds):
@@ -50,16 +56,21 @@ def _held_out_result(fitted: list[Any], folds: Folds, target: float) -> str:
     """In words, which are the same for all the weights that reach the target."""
     weights = np.array(fitted, dtype=float)
     if weights.shape[1:] != SHAPE:
-        return f"an array of shape {weights.shape[1:]}"
+        return tr("an array of shape {shape}", shape=weights.shape[1:])
     if not np.isfinite(weights).all():
-        return "weights that are infinite or not numbers"
+        return tr("weights that are infinite or not numbers")
     if not weights.any():
-        return "weights that are all zero"
+        return tr("weights that are all zero")
     pairs = zip(weights, folds, strict=True)
     right = np.concatenate([np.argmax(X @ W.T, axis=1) == y for W, (_, _, X, y) in pairs])
     if right.mean() >= target:
-        return f"at least {target:.0%} correct"
-    return f"{right.sum()} of {len(right)} correct, which is {right.mean():.2%}"
+        return tr("at least {target:.0%} correct", target=target)
+    return tr(
+        "{right} of {total} correct, which is {share:.2%}",
+        right=right.sum(),
+        total=len(right),
+        share=right.mean(),
+    )
 
 
 def _fit(X: Array, y: Indices) -> Array:

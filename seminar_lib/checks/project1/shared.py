@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 
 from ..engine import Case
@@ -27,6 +28,13 @@ class Described:
 
     def __repr__(self) -> str:
         return self.text
+
+
+class DescribedInWords(Described):
+    """The same, where `text` is not code, and so is translated."""
+
+    def __repr__(self) -> str:
+        return tr(self.text)
 
 
 def with_constant(X: Array) -> Array:

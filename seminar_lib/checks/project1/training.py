@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from seminar_lib.language import tr_later
 from seminar_lib.maths.arrays import Array, Indices
 
 from ..engine import Case, Formula, Mistake
 from .losses import softmax_loss
-from .shared import READY_MADE_FITS, Described, sample
+from .shared import READY_MADE_FITS, Described, DescribedInWords, sample
 
-SOFTMAX = Described(
-    "the gradient from softmax_loss", lambda W, X, y, lam: softmax_loss(W, X, y, lam)[1]
+SOFTMAX = DescribedInWords(
+    tr_later("the gradient from softmax_loss"), lambda W, X, y, lam: softmax_loss(W, X, y, lam)[1]
 )
 SQUARES = Described(
     "lambda W, X, y, lam: X.T @ (X @ W - y) + lam * W",
@@ -167,7 +168,7 @@ def _train(X: Array, y: Indices, eta: float, lam: float) -> Callable[[Array], In
 
 
 def _tuning_cases(rng: np.random.Generator) -> Iterator[Case]:
-    train = Described("a function that trains a small classifier", _train)
+    train = DescribedInWords(tr_later("a function that trains a small classifier"), _train)
     first: Case = {"train": train, "etas": [0.1, 1.0], "lams": [0.0]}
     first |= {"X": np.array([[-2.0, 1.0], [0.0, 1.0], [2.0, 1.0]]), "y": np.array([0, 1, 2])}
     yield first | {"X_val": np.array([[-3.0, 1.0], [3.0, 1.0]]), "y_val": np.array([0, 2])}

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.losses import softmax
 
@@ -94,15 +95,19 @@ class MoveAllArrows(Explorer[Softmax]):
         left, middle, right = figure.subplots(1, 3, width_ratios=[5, 5, 3.6], gridspec_kw=grid)
         self._draw_weights(left)
         self._draw_objects(middle)
-        right.set(xlim=(0.4, 3.6), ylim=(0, 1), xticks=[1, 2, 3], title="Probe's probabilities")
-        right.set(xlabel="class $k$", ylabel="$p(k \\mid x)$")
+        right.set(xlim=(0.4, 3.6), ylim=(0, 1), xticks=[1, 2, 3], title=tr("Probe's probabilities"))
+        right.set(xlabel=tr("class $k$"), ylabel="$p(k \\mid x)$")
         self.bars = right.bar([1, 2, 3], 0, width=0.7, color=COLOURS, animated=True)
-        entries = {"shift c": self.shift, "before the shift": self.ghost, "probe x": self.cross}
+        entries = {
+            tr("shift c"): self.shift,
+            tr("before the shift"): self.ghost,
+            tr("probe x"): self.cross,
+        }
         legend(figure, self.tips.key() | entries)
 
     def _draw_weights(self, ax: Axes) -> None:
-        WEIGHTS.frame(ax, "weight of $x_1$", "weight of $x_2$")
-        ax.set(title="The weight vectors", xticks=range(-4, 5, 2), yticks=range(-4, 5, 2))
+        WEIGHTS.frame(ax, tr("weight of $x_1$"), tr("weight of $x_2$"))
+        ax.set(title=tr("The weight vectors"), xticks=range(-4, 5, 2), yticks=range(-4, 5, 2))
         ax.axhline(0, color=PALE, lw=1)
         ax.axvline(0, color=PALE, lw=1)
         self.ghost = curve(ax, color=GREY, lw=1, ls=":")
@@ -114,7 +119,7 @@ class MoveAllArrows(Explorer[Softmax]):
 
     def _draw_objects(self, ax: Axes) -> None:
         OBJECTS.frame(ax)
-        ax.set(title="Shaded: $p$ > 0.5, 0.7, 0.9", xticks=range(-2, 3), yticks=range(-2, 3))
+        ax.set(title=tr("Shaded: $p$ > 0.5, 0.7, 0.9"), xticks=range(-2, 3), yticks=range(-2, 3))
         self.shadings = [
             Shading(ax, OBJECTS, LEVELS, [(colour, tint) for tint in TINTS]) for colour in COLOURS
         ]
@@ -147,12 +152,26 @@ class MoveAllArrows(Explorer[Softmax]):
             f"w{k} = ({listed(w, '.1f')})" for k, w in zip("₁₂₃", result.weights, strict=True)
         ]
         scores = result.scores(result.probe)
-        scaled = "" if result.scale == 1 else f", all times {result.scale:g}"
-        sentence = (
-            f"With {', '.join(vectors)}{scaled}, the probe's scores are {listed(scores)} "
-            f"and its probabilities are {listed(softmax(scores))}."
-        )
+        model = ", ".join(vectors)
+        probe = {"scores": listed(scores), "probabilities": listed(softmax(scores))}
+        if result.scale == 1:
+            sentence = tr(
+                "With {vectors}, the probe's scores are {scores} "
+                "and its probabilities are {probabilities}.",
+                vectors=model,
+                **probe,
+            )
+        else:
+            sentence = tr(
+                "With {vectors}, all times {scale:g}, the probe's scores are {scores} "
+                "and its probabilities are {probabilities}.",
+                vectors=model,
+                scale=result.scale,
+                **probe,
+            )
         if result.shift.any():
-            gain = result.scale * float(result.shift @ result.probe)
-            sentence += f" The shift adds {signed(gain)} to every score, and that cancels."
+            gain = signed(result.scale * float(result.shift @ result.probe))
+            sentence += " " + tr(
+                "The shift adds {gain} to every score, and that cancels.", gain=gain
+            )
         return sentence

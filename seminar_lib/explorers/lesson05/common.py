@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array, Indices
 from seminar_lib.maths.objectives import Objective
 from seminar_lib.maths.optimisers import newton
@@ -88,4 +89,5 @@ class ThreeClasses:
         self._points.show(X, np.take(_KEYS, y))
 
     def key(self) -> dict[str, Any]:
-        return {f"class {k + 1}": line for k, line in enumerate(self._points.lines.values())}
+        lines = self._points.lines.values()
+        return {tr("class {k}", k=k): line for k, line in enumerate(lines, start=1)}

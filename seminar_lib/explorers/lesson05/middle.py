@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from seminar_lib.data.sample import Sample
 from seminar_lib.data.three_classes import three_in_a_row
+from seminar_lib.language import tr, tr_later
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.least_squares import least_squares
@@ -21,6 +22,16 @@ from .common import COLOURS, MARKERS, Regions, ThreeClasses, minimise
 SQUARES, SOFTMAX = "least squares", "softmax"
 PLANE = Plane((-7.5, 7.5), (-4.2, 5.9))
 ALONG = np.linspace(*PLANE.xlim, 151)
+RECALLS = {
+    SQUARES: tr_later(
+        "Least squares recognises {middle:.0%} of class 2, "
+        "{first:.0%} of class 1 and {last:.0%} of class 3."
+    ),
+    SOFTMAX: tr_later(
+        "Softmax recognises {middle:.0%} of class 2, "
+        "{first:.0%} of class 1 and {last:.0%} of class 3."
+    ),
+}
 
 
 class Row(NamedTuple):
@@ -75,7 +86,7 @@ class MiddleClass(Explorer[Row]):
     def draw(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, gridspec_kw={"wspace": 0.2, "left": 0.06})
         PLANE.frame(left)
-        left.set(title="The region of each class", xticks=range(-6, 7, 3))
+        left.set(title=tr("The region of each class"), xticks=range(-6, 7, 3))
         self.regions = Regions(left, tint=0.14)
         self.points = ThreeClasses(left, ms=5.5)
         self.cut = curve(left, color=GREY, lw=1.2, ls="--", zorder=4)
@@ -83,15 +94,15 @@ class MiddleClass(Explorer[Row]):
         self.outer = Handle(left, lambda x, _: {"spacing": x})
 
         right.set(xlim=PLANE.xlim, ylim=(-0.6, 1.4), xticks=range(-6, 7, 3), xlabel="$x_1$")
-        right.set(ylabel="least-squares score, or $p(k \\mid x)$", yticks=[-0.5, 0, 0.5, 1])
-        right.set_title("The three outputs along the dashed line")
+        right.set(ylabel=tr("least-squares score, or $p(k \\mid x)$"), yticks=[-0.5, 0, 0.5, 1])
+        right.set_title(tr("The three outputs along the dashed line"))
         for target in 0, 1:
             right.axhline(target, color=PALE, lw=1)
         self.curves = [
             curve(right, color=colour, marker=marker, markevery=(15, 30))
             for colour, marker in zip(COLOURS, MARKERS, strict=True)
         ]
-        legend(figure, self.points.key() | {"through the centre of class 2": self.cut})
+        legend(figure, self.points.key() | {tr("through the centre of class 2"): self.cut})
 
     def update(self, result: Row) -> None:
         self.regions.show(result.weights)
@@ -105,12 +116,9 @@ class MiddleClass(Explorer[Row]):
 
     def readout(self, result: Row) -> str:
         first, middle, last = result.recalls()
-        sentence = (
-            f"{result.method.capitalize()} recognises {middle:.0%} of class 2, "
-            f"{first:.0%} of class 1 and {last:.0%} of class 3."
-        )
+        sentence = tr(RECALLS[result.method], first=first, middle=middle, last=last)
         if result.method == SQUARES and result.lift == 0:
-            sentence += (
-                " Class 2 is masked: its score is flat at one third, and is never the highest."
+            sentence += " " + tr(
+                "Class 2 is masked: its score is flat at one third, and is never the highest."
             )
         return sentence

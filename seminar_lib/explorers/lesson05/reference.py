@@ -11,6 +11,7 @@ from sklearn.preprocessing import scale
 
 from seminar_lib.data.real import wine
 from seminar_lib.data.sample import Sample
+from seminar_lib.language import tr
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.losses import softmax
@@ -94,23 +95,25 @@ class ReferenceClass(Explorer[TwoFits]):
 
     def draw(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, gridspec_kw={"wspace": 0.18, "left": 0.06})
-        left.set(xlim=PLANE.xlim, ylim=PLANE.ylim, title="Boundaries, and the gap in probability")
-        left.set(xlabel="alcohol, standardised", ylabel="flavanoids, standardised")
+        left.set(
+            xlim=PLANE.xlim, ylim=PLANE.ylim, title=tr("Boundaries, and the gap in probability")
+        )
+        left.set(xlabel=tr("alcohol, standardised"), ylabel=tr("flavanoids, standardised"))
         self.shading = Shading(left, PLANE, GAPS, SHADES)
         self.regions = [Regions(left, **look) for look in (FIRST, SECOND)]
         points = ThreeClasses(left, ms=5.5)
         points.show(*_wines())
         self._draw_weights(right)
-        fits = {"fit A": self.regions[0].line, "fit B": self.regions[1].line}
-        names = "gap > 0.05", "> 0.1", "> 0.2"
+        fits = {tr("fit A"): self.regions[0].line, tr("fit B"): self.regions[1].line}
+        names = tr("gap > 0.05"), "> 0.1", "> 0.2"
         gaps = {name: Patch(color=shade) for name, shade in zip(names, SHADES, strict=True)}
-        cultivars = dict(zip(["cultivar 1", "2", "3"], points.key().values(), strict=True))
+        cultivars = dict(zip([tr("cultivar 1"), "2", "3"], points.key().values(), strict=True))
         legend(figure, cultivars | fits | gaps)
 
     def _draw_weights(self, ax: Axes) -> None:
         ax.set(xlim=(-5, 5), ylim=(-10.5, 10.5), yticks=range(-10, 11, 5))
-        ax.set(xlabel="weight of alcohol", ylabel="weight of flavanoids")
-        ax.set_title("Weights, with the reference class at zero")
+        ax.set(xlabel=tr("weight of alcohol"), ylabel=tr("weight of flavanoids"))
+        ax.set_title(tr("Weights, with the reference class at zero"))
         ax.axhline(0, color=PALE, lw=1)
         ax.axvline(0, color=PALE, lw=1)
         self.triangles = [curve(ax, **look) for look in (FIRST, SECOND)]
@@ -126,17 +129,27 @@ class ReferenceClass(Explorer[TwoFits]):
 
     def readout(self, result: TwoFits) -> str:
         if result.references[0] == result.references[1]:
-            return "Both fits have the same reference class, so they are one fit. Choose another."
-        if result.penalty == 0 or result.form == SYMMETRIC:
-            reason = "A penalty on all K vectors favours no class"
-            return (
-                f"{reason if result.penalty else 'There is no penalty'}. One triangle is a shifted "
-                "copy of the other: the weights differ, and all the probabilities agree."
+            return tr(
+                "Both fits have the same reference class, so they are one fit. Choose another."
             )
+        if result.penalty == 0 or result.form == SYMMETRIC:
+            reason = (
+                tr("A penalty on all K vectors favours no class.")
+                if result.penalty
+                else tr("There is no penalty.")
+            )
+            outcome = tr(
+                "One triangle is a shifted copy of the other: the weights differ, and all the "
+                "probabilities agree."
+            )
+            return f"{reason} {outcome}"
         X, _ = _wines()
         first, second = result.posteriors(X).argmax(axis=2)
-        return (
-            f"With λ = {result.penalty:g} the triangles differ in shape. A wine's probabilities "
-            f"differ by up to {result.gaps(X).max():.2f}, and the fits disagree on the class of "
-            f"{np.sum(first != second)} of the {len(X)} wines."
+        return tr(
+            "With λ = {penalty:g} the triangles differ in shape. A wine's probabilities differ by "
+            "up to {gap:.2f}, and the fits disagree on the class of {count} of the {total} wines.",
+            penalty=result.penalty,
+            gap=result.gaps(X).max(),
+            count=np.sum(first != second),
+            total=len(X),
         )

@@ -14,6 +14,7 @@ from seminar_lib.experiments.separation import (
     accidental_separator,
     recorded_accidents,
 )
+from seminar_lib.language import tr, tr_n
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.fitting import fit_linear
@@ -81,38 +82,49 @@ class ByAccident(Explorer[Accidents]):
     def draw(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[2, 3], gridspec_kw={"left": 0.04})
         left.set(xlim=(-1.1, 1.1), ylim=(-0.05, 1.05), xticks=[-1, 0, 1], yticks=[])
-        left.set(xlabel="fitted score, rescaled", ylabel="the objects, in order")
+        left.set(xlabel=tr("fitted score, rescaled"), ylabel=tr("the objects, in order"))
         left.axvline(0, color=INK, lw=1.2)
         self.points = Points(left, ms=7.5)
         self.verdict = label(left, 0.5, 1.03, ha="center", size=12, weight="bold")
         right.set(xlim=(0, MOST_WEIGHTS + 1), ylim=(-0.04, 1.04), yticks=[0, 0.25, 0.5, 0.75, 1])
         right.set(
-            xlabel="number of weights $N$",
-            ylabel="share separable",
-            title="Share of samples that are separable",
+            xlabel=tr("number of weights $N$"),
+            ylabel=tr("share separable"),
+            title=tr("Share of samples that are separable"),
         )
         right.grid(axis="y", color=PALE)
         self.half = curve(right, color=GREY, lw=1.2, ls=":")
         self.formula = curve(right, lw=1.6)
         self.simulated = curve(right, color=PURPLE, ls="", marker="D", ms=4.5)
-        entries = {f"{SAMPLES} samples": self.simulated, "Cover's formula": self.formula}
+        samples = tr_n("{n} sample", "{n} samples", SAMPLES)
+        entries = {samples: self.simulated, tr("Cover's formula"): self.formula}
         legend(figure, self.points.key() | entries | {"N = ℓ / 2": self.half})
 
     def update(self, result: Accidents) -> None:
         heights = np.linspace(0, 1, len(result.y))
         self.points.show(np.column_stack([result.scores, heights]), result.y)
-        verdict, colour = ("overlap", GREEN) if result.errors else ("separated", PURPLE)
-        self.verdict.set(text=f"One sample: {verdict}", color=colour)
+        if result.errors:
+            self.verdict.set(text=tr("One sample: overlap"), color=GREEN)
+        else:
+            self.verdict.set(text=tr("One sample: separated"), color=PURPLE)
         self.half.set_data([len(result.y) / 2] * 2, [-1, 2])
         self.formula.set_data(result.n_weights, result.formula)
         self.simulated.set_data(result.n_weights, result.simulated)
 
     def readout(self, result: Accidents) -> str:
-        shown = "is separated perfectly, although its labels are random"
-        if result.errors:
-            shown = f"is not separable: its best fit gets {result.errors} wrong"
-        return (
-            f"With {len(result.y)} objects and {result.n_weights[-1]:.0f} weights, "
-            f"{result.simulated[-1]:.1%} of {SAMPLES} random samples are separable; Cover's "
-            f"formula says {result.formula[-1]:.1%}. The sample on the left {shown}."
+        shares = tr(
+            "With {objects} objects and {weights:.0f} weights, {simulated:.1%} of {samples} random "
+            "samples are separable; Cover's formula says {formula:.1%}.",
+            objects=len(result.y),
+            weights=result.n_weights[-1],
+            simulated=result.simulated[-1],
+            samples=SAMPLES,
+            formula=result.formula[-1],
         )
+        shown = tr("The sample on the left is separated perfectly, although its labels are random.")
+        if result.errors:
+            shown = tr(
+                "The sample on the left is not separable: its best fit gets {errors} wrong.",
+                errors=result.errors,
+            )
+        return f"{shares} {shown}"

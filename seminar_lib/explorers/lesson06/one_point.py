@@ -13,6 +13,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
 from seminar_lib.data.separable import ten_points
+from seminar_lib.language import tr, tr_later, tr_n
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.bases import with_constant
 from seminar_lib.maths.losses import sigmoid
@@ -39,10 +40,16 @@ TOP_NORM = 60
 PLANE = Plane((-4.0, 4.0), (-0.1, 1.1), size=2)  # The score is linear: its corners fix the bands.
 EARLIER = (1, 2, 3, 4, 5, 6, 8, 12)
 ARROWHEAD = Path([(1, 0), (-1, 0.7), (-0.5, 0), (-1, -0.7), (1, 0)], closed=True)
+CONVERGE, DIVERGE = tr_later("The weights converge"), tr_later("The weights diverge")
 VERDICTS = {
-    "none": ("Overlap: a best fit exists", "The weights converge", GREEN),
-    "quasi-complete": ("A tie: no best fit exists", "The weights diverge", PURPLE),
-    "complete": ("Separated: no best fit exists", "The weights diverge", PURPLE),
+    "none": (tr_later("Overlap: a best fit exists"), CONVERGE, GREEN),
+    "quasi-complete": (tr_later("A tie: no best fit exists"), DIVERGE, PURPLE),
+    "complete": (tr_later("Separated: no best fit exists"), DIVERGE, PURPLE),
+}
+MORALS = {
+    "none": tr_later("While the classes overlap, a steeper curve than the best has a higher loss."),
+    "quasi-complete": tr_later("It can fall no lower than 2 ln 2, yet the weights grow for ever."),
+    "complete": tr_later("It will fall towards 0 for ever, as the sigmoid turns into a step."),
 }
 
 
@@ -94,6 +101,25 @@ def _headline(ax: Axes) -> PathPatch:
     return patch
 
 
+def _motion(descent: Descent) -> str:
+    now, (before, norm) = len(descent.weights) - 1, descent.norms[-2:]
+    if abs(norm - before) < 0.005:
+        return tr_n(
+            "After {n} step the norm of the weights is {norm:.2f}, and has stopped moving.",
+            "After {n} steps the norm of the weights is {norm:.2f}, and has stopped moving.",
+            now,
+            norm=norm,
+        )
+    return tr_n(
+        "After {n} step the norm of the weights is {norm:.2f}, and the last step added {gain:.2f}.",
+        "After {n} steps the norm of the weights is {norm:.2f}, and the last step added "
+        "{gain:.2f}.",
+        now,
+        norm=norm,
+        gain=norm - before,
+    )
+
+
 class OnePoint(Explorer[Descent]):
     """A point of class +1 leaves the other class's territory, and the weights leave with it."""
 
@@ -124,7 +150,7 @@ class OnePoint(Explorer[Descent]):
         grid.update(left=0.07, right=0.975, wspace=0.2)
         self._draw_fit(figure.add_subplot(grid[:, 0]))
         self._draw_history(figure.add_subplot(grid[0, 1]), figure.add_subplot(grid[1, 1]))
-        fits = {"the fit now": self.fit, "at earlier steps": self.earlier}
+        fits = {tr("the fit now"): self.fit, tr("at earlier steps"): self.earlier}
         legend(figure, self.points.key() | fits)
 
     def _draw_fit(self, ax: Axes) -> None:
@@ -141,10 +167,12 @@ class OnePoint(Explorer[Descent]):
         for ax in above, below:
             ax.set(xlim=(0, LAST_STEP), xticks=range(0, LAST_STEP + 1, 10))
             ax.yaxis.set_label_coords(-0.13, 0.5)
-        above.set(ylim=(-4, TOP_NORM), ylabel="norm $\\|w\\|$")
+        above.set(ylim=(-4, TOP_NORM), ylabel=tr("norm $\\|w\\|$"))
         self.fate = _headline(above)
         above.tick_params(labelbottom=False)
-        below.set(ylim=(-0.8, 7.5), yticks=[0, 3, 6], xlabel="Newton step", ylabel="loss $Q$")
+        below.set(
+            ylim=(-0.8, 7.5), yticks=[0, 3, 6], xlabel=tr("Newton step"), ylabel=tr("loss $Q$")
+        )
         self.norm, self.loss = (curve(ax, lw=2.6) for ax in (above, below))
         self.norm_end, self.loss_end = (
             curve(ax, marker="o", ms=7, clip_on=False) for ax in (above, below)
@@ -160,8 +188,8 @@ class OnePoint(Explorer[Descent]):
         earlier = [_posterior(result.weights[step]) for step in EARLIER if step <= now]
         self.earlier.set_data(np.hstack(earlier))
         verdict, fate, colour = VERDICTS[result.kind]
-        self.verdict.set(path=_outline(verdict), color=colour)
-        self.fate.set(path=_outline(fate), color=colour)
+        self.verdict.set(path=_outline(tr(verdict)), color=colour)
+        self.fate.set(path=_outline(tr(fate)), color=colour)
         self._update_history(result, colour)
 
     def _update_history(self, result: Descent, colour: str) -> None:
@@ -187,16 +215,8 @@ class OnePoint(Explorer[Descent]):
         self.norm_end.set(data=([end], [top]), marker=arrowhead, ms=11)
 
     def readout(self, result: Descent) -> str:
-        now, (before, norm), loss = len(result.weights) - 1, result.norms[-2:], result.losses[-1]
-        growth = f"and the last step added {norm - before:.2f}"
-        motion = "and has stopped moving" if abs(norm - before) < 0.005 else growth
-        moral = {
-            "none": "While the classes overlap, a steeper curve than the best has a higher loss.",
-            "quasi-complete": "It can fall no lower than 2 ln 2, yet the weights grow for ever.",
-            "complete": "It will fall towards 0 for ever, as the sigmoid turns into a step.",
-        }[result.kind]
-        amount = "below 0.001" if loss < 1e-3 else f"{loss:.3f}"
-        return (
-            f"After {now} step{'s' * (now > 1)} the norm of the weights is {norm:.2f}, {motion}. "
-            f"The loss is {amount}. {moral}"
-        )
+        loss = result.losses[-1]
+        amount = tr("The loss is {loss:.3f}.", loss=loss)
+        if loss < 1e-3:
+            amount = tr("The loss is below 0.001.")
+        return f"{_motion(result)} {amount} {tr(MORALS[result.kind])}"

@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 
 from seminar_lib.data.separable import eight_points
 from seminar_lib.experiments.separation import LOSS, METHODS, STARTS, TIMES, recorded_runs
+from seminar_lib.language import tr, tr_as, tr_later, tr_n
 from seminar_lib.maths.arrays import Array
 from seminar_lib.maths.margin import angle, max_margin
 
@@ -35,11 +36,13 @@ LOOKS: dict[str, dict[str, Any]] = {
     "C": {"color": PURPLE, "lw": 2.6, "ls": (0, (1, 1))},
 }
 MORALS = {
-    "gradient descent": "All three are turning towards it, ever more slowly.",
-    "SGD": "All three draw the same objects, and the effect of the start fades slowly.",
-    "normalised descent": "With steps of equal length, the effect of the start soon fades.",
-    "Newton": "In these three finite runs, the direction depends on the start.",
-    "perceptron": "It stops at the first line that makes no mistake.",
+    "gradient descent": tr_later("All three are turning towards it, ever more slowly."),
+    "SGD": tr_later("All three draw the same objects, and the effect of the start fades slowly."),
+    "normalised descent": tr_later(
+        "With steps of equal length, the effect of the start soon fades."
+    ),
+    "Newton": tr_later("In these three finite runs, the direction depends on the start."),
+    "perceptron": tr_later("It stops at the first line that makes no mistake."),
 }
 
 
@@ -55,6 +58,35 @@ class Runs(NamedTuple):
         return [float(angle(path[-1], LIMIT)) for path in self.paths]
 
 
+def _whereabouts(runs: Runs) -> str:
+    made = TIMES[max(map(len, runs.paths)) - 1]
+    angles = {name: f"{value:.1f}°" for name, value in zip("abc", runs.angles, strict=True)}
+    if made == runs.steps:
+        return tr_n(
+            "After {n:,} step A, B and C are {a}, {b} and {c} from the maximum-margin direction.",
+            "After {n:,} steps A, B and C are {a}, {b} and {c} from the maximum-margin direction.",
+            made,
+            **angles,
+        )
+    if runs.method == "perceptron":
+        return tr_n(
+            "After {n:,} step, where all have stopped, A, B and C are {a}, {b} and {c} from the "
+            "maximum-margin direction.",
+            "After {n:,} steps, where all have stopped, A, B and C are {a}, {b} and {c} from the "
+            "maximum-margin direction.",
+            made,
+            **angles,
+        )
+    return tr_n(
+        "After {n:,} step, where the record ends, A, B and C are {a}, {b} and {c} from the "
+        "maximum-margin direction.",
+        "After {n:,} steps, where the record ends, A, B and C are {a}, {b} and {c} from the "
+        "maximum-margin direction.",
+        made,
+        **angles,
+    )
+
+
 class ThreeStarts(Explorer[Runs]):
     """Five optimisers on the eight points, each from three starts."""
 
@@ -66,7 +98,7 @@ class ThreeStarts(Explorer[Runs]):
     )
     controls = (
         Choice("method", "Method", list(METHODS)),
-        Slider("steps", "Steps", TIMES, start=100, show="{:,}".format),
+        Slider("steps", "Steps", TIMES, start=100, show=lambda steps: tr("{n:,}", n=steps)),
         Switch("svm", "Show the SVM"),
     )
     presets = (
@@ -92,18 +124,26 @@ class ThreeStarts(Explorer[Runs]):
         figure.subplots_adjust(left=0.065, right=0.975)
         self._draw_plane(left)
         right.set(xscale="log", xlim=(0.8, 1.3e6), ylim=(-3, 90), yticks=[0, 30, 60, 90])
-        right.set(xlabel="steps", ylabel="angle, degrees", title="Angle to the maximum margin")
+        right.set(
+            xlabel=tr("steps"), ylabel=tr("angle, degrees"), title=tr("Angle to the maximum margin")
+        )
         right.minorticks_off()
         right.axhline(0, color=INK, lw=1.2)
         self.histories = [curve(right, **look) for look in LOOKS.values()]
         self.ends = [curve(right, color=look["color"], marker="o") for look in LOOKS.values()]
-        starts = {f"start {name}": line.line for name, line in zip(STARTS, self.lines, strict=True)}
-        others = {"maximum margin": self.limit.line, "SVM": self.svm.line}
+        starts = {
+            tr("start {name}", name=name): line.line
+            for name, line in zip(STARTS, self.lines, strict=True)
+        }
+        others = {
+            tr_as("in a full legend", "maximum margin"): self.limit.line,
+            tr("SVM"): self.svm.line,
+        }
         legend(figure, self.points.key() | starts | others)
 
     def _draw_plane(self, ax: Axes) -> None:
         PLANE.frame(ax)
-        ax.set_title("The boundaries")
+        ax.set_title(tr("The boundaries"))
         X, y = eight_points()
         self.points = Points(ax, ms=9, zorder=6)
         self.points.show(X, y)
@@ -125,16 +165,11 @@ class ThreeStarts(Explorer[Runs]):
         self.svm.show(self.svm_weights if result.svm else None)
 
     def readout(self, result: Runs) -> str:
-        made = TIMES[max(map(len, result.paths)) - 1]
-        when = f"After {made:,} step{'s' * (made > 1)}"
-        if made < result.steps:
-            ended = "all have stopped" if result.method == "perceptron" else "the record ends"
-            when += f", where {ended},"
-        a, b, c = (f"{value:.1f}°" for value in result.angles)
         too_early = result.steps <= 100 and result.method != "perceptron"
-        moral = "" if too_early else MORALS[result.method]
+        moral = "" if too_early else tr(MORALS[result.method])
         if result.svm:
-            crossing = angle(self.svm_weights[:2], LIMIT[:2])
-            moral = f"The SVM's line differs from the maximum-margin line by {crossing:.1f}°."
-        where = f"{when} A, B and C are {a}, {b} and {c} from the maximum-margin direction."
-        return f"{where} {moral}".strip()
+            moral = tr(
+                "The SVM's line differs from the maximum-margin line by {angle:.1f}°.",
+                angle=angle(self.svm_weights[:2], LIMIT[:2]),
+            )
+        return f"{_whereabouts(result)} {moral}".strip()

@@ -220,7 +220,8 @@ def comparison(study: Study) -> str:
         rows.append([tr(family) if family != previous else "", tr(name), *scores, remarks])
         previous = family
     styles = dict.fromkeys([tr_as("table", "approach"), tr_as("table", "method")], "unbroken")
-    styles |= dict.fromkeys(map(measure_name, MEASURES), "number") | {tr_as("table", "remarks"): ""}
+    styles |= dict.fromkeys(map(measure_name, MEASURES), "number")
+    styles |= {tr_as("table", "remarks"): "prose"}
     size = tr("{rows} in {n} folds.", rows=row_count(len(result.folds)), n=result.n_folds)
     html = _table(styles, rows) + paragraph(sentences(size, tr(SMOOTHED)))
     if lone := series(name for name in study.data.classes if name not in result.data.classes):

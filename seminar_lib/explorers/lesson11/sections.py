@@ -27,8 +27,9 @@ div.seminar-report p {{ margin: 0.4em 0; }}
 div.seminar-report pre {{ margin: 0.4em 0; line-height: 1.35; white-space: pre-wrap; }}
 div.seminar-report table {{ margin: 0.4em 0; border-collapse: collapse; table-layout: auto; }}
 div.seminar-report :is(th, td) {{ padding: 2px 7px; font-size: 13px; text-align: left; }}
-div.seminar-report :is(th, td).number {{ text-align: right; white-space: nowrap; }}
-div.seminar-report .unbroken {{ white-space: nowrap; }}
+div.seminar-report :is(th, td).number {{ text-align: right; overflow-wrap: normal; }}
+div.seminar-report :is(td.number, .unbroken) {{ white-space: nowrap; }}
+div.seminar-report .prose {{ min-width: 12em; }}
 div.seminar-report tr {{ border-bottom: 1px solid #8884; }}
 div.seminar-report .seminar-problem {{ border-left: 3px solid #d55e00; padding-left: 10px; }}
 div.seminar-report .seminar-problem {{ white-space: pre-line; }}

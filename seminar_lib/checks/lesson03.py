@@ -221,7 +221,7 @@ stable_loss = Formula(
             _total(np.vectorize(lambda margin: math.log1p(math.exp(-margin)))),
         ),
         Mistake(
-            "labels-zero-one",
+            "labels-01",
             "This is the formula for labels 0 and 1. Here they are −1 and +1, and the class −1 "
             "comes out wrong.",
             partial(_cross_entropy, loss=logistic_loss),

@@ -396,7 +396,7 @@ sufficient_fall = Formula(
     solution=_step_length,
     cases=_search_cases,
     atol=0,  # The shortest lengths differ by less than the usual tolerance.
-    moral="With this rule, Newton's method finds the minimum from any start, if there is one.",
+    moral="With this rule, Newton's method finds the minimum from any start, if it exists.",
     hints=[
         "You need the loss itself as well as its gradient: `np.logaddexp`, and the counts.",
         "Write down the real fall and the promised fall as positive numbers. Both depend on t.",

@@ -79,8 +79,10 @@ def test_no_english_sentence_is_left(name, language):
     """Terms in brackets, titles and keys in quotes are English on purpose."""
     _, notebook = both(name, language)
     for cell in notebook.cells:
+        if re.search(r"catch_warnings|except \w+Error", cell.source):
+            continue  # It shows what an estimator says, which stays English.
         text = printed(cell) if cell.cell_type == "code" else cell.source
-        text = re.sub(r"\(.*?\)|`.*?`|\$.*?\$|«.*?»|\*[^*\n]+\*|\w+Warning: .*", "", text)
+        text = re.sub(r"\(.*?\)|`.*?`|\$.*?\$|«.*?»|\*[^*\n]+\*", "", text)
         assert not re.findall(r".*\b(?:the|is|are|with|this|that|not)\b.*", text)
 
 

@@ -42,7 +42,8 @@ def translate_notebook(path: Path, english: NotebookNode, language: str) -> Note
 
 
 def translate_page(path: Path, english: str, language: str) -> str:
-    return translated(english, "markdown", _translator(path, language))
+    page = translated(english, "markdown", _translator(path, language))
+    return re.sub(r"`(seminar present \w+)`", rf"`\1 --language {language}`", page)
 
 
 def _translator(path: Path, language: str) -> Callable[[str], str]:

@@ -15,7 +15,7 @@ FIELD = re.compile(r"\{\w+(?:![rs])?(?::[^{}]*)?\}")
 def numbers(text: str) -> list[str]:
     """In order of size, and without the marks between thousands."""
     text = re.sub(r"(?<=\d)(?:,|\{,\}|\\,|[\u00a0\u202f]|&nbsp;)(?=\d{3}(?!\d))", "", text)
-    return sorted(re.findall(r"(?<![\w.])\d+(?:\.\d+)*", text))
+    return sorted(re.findall(r"(?<![\w.])(?!0\d)\d+(?:\.\d+)*", text))  # "01" is a name
 
 
 def _formulas(text: str) -> set[str]:

@@ -94,7 +94,7 @@ ANSWERS = {
             lambda w, X, y: sum(math.log(1 + math.exp(-m)) for m in y * (X @ w)),
             lambda w, X, y: textbook_cross_entropy(w, X, (y + 1) / 2),
         ],
-        "labels-zero-one": [
+        "labels-01": [
             textbook_cross_entropy,
             lambda w, X, y: np.sum(np.logaddexp(0, X @ w) - y * (X @ w)),
         ],

@@ -24,7 +24,7 @@ BUILT = [
     if ".ipynb_checkpoints" not in path.parts
 ]
 EXECUTED = [path for path in BUILT if path.parent.name != "exercises"]
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("editions/**/*.md")])]
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("editions/**/*.md")])
 
 
 def over(name, paths):
@@ -174,7 +174,7 @@ def passages(path):
     return [(quoted, set().union(*printed[max(0, at - 2) : at + 2])) for quoted, at in prose]
 
 
-@over("path", [path for path in EXECUTED if path.parent.name == "notebooks"])
+@over("path", [path for path in EXECUTED if path.parent == ROOT / "notebooks"])
 def test_figures_in_the_prose_come_from_a_cell(path):
     """nbval pins what cells print; this pins the prose to the cells."""
     assert [quoted - nearby for quoted, nearby in passages(path) if quoted - nearby] == []

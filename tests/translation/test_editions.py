@@ -79,7 +79,7 @@ def test_no_english_sentence_is_left(name, language):
     """Terms in brackets, titles and keys in quotes are English on purpose."""
     _, notebook = both(name, language)
     for cell in notebook.cells:
-        if re.search(r"catch_warnings|except \w+Error", cell.source):
+        if re.search(r"\.message\b|except \w+Error", cell.source):
             continue  # It shows what an estimator says, which stays English.
         text = printed(cell) if cell.cell_type == "code" else cell.source
         text = re.sub(r"\(.*?\)|`.*?`|\$.*?\$|«.*?»|\*[^*\n]+\*", "", text)

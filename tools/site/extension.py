@@ -49,12 +49,12 @@ def choose_language(_app: Sphinx, config: Config) -> None:
     config.mathjax_path = "mathjax/tex-svg-full.js"
     if config.language != ENGLISH:
         config.mathjax_path = f"../../_static/{config.mathjax_path}"  # The editions share it.
-        nodes.make_id = readable_id  # type: ignore[assignment]
+        nodes.make_id = readable_id
 
 
 def translate_theme(app: Sphinx) -> None:
     if app.config.language != ENGLISH:
-        app.builder.templates.environment.add_extension(TranslatedTheme)  # type: ignore[attr-defined]
+        app.builder.templates.environment.add_extension(TranslatedTheme)
 
 
 def place_page(app: Sphinx, page: str, _template: str, context: dict[str, Any], _tree: Any) -> None:

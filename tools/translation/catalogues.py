@@ -1,6 +1,7 @@
 """Reads, updates and compiles the gettext catalogues in translations/LANGUAGE/."""
 
 import re
+from datetime import datetime
 from io import BytesIO
 
 from babel.messages import Catalog, Message
@@ -84,8 +85,8 @@ def compiled(language: str) -> bytes:
     for path in sorted(folder.glob("notebooks/[0-9]*.po")):
         for english, translation in headings(language, f"notebooks/{path.stem}").items():
             whole.add(english, translation, context="heading")
-    # Babel would put the time of day into the header.
-    whole.creation_date = whole.revision_date = whole.creation_date.min.replace(year=2000)
+    # With today's date in its header, the file would change at every build.
+    whole.creation_date = whole.revision_date = datetime(2000, 1, 1)
     whole.fuzzy, content = False, BytesIO()
     write_mo(content, whole)
     return content.getvalue()

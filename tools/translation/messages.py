@@ -34,9 +34,9 @@ def template(files: list[Path]) -> Catalog:
     """The English messages of these files, each with the names of the files that use it."""
     catalogue = Catalog()
     for path in files:
-        place = [(path.relative_to(ROOT).as_posix(), None)]
-        for message in filter(None, _declared(path)):
-            catalogue.add(message, locations=place)
+        place = [(path.relative_to(ROOT).as_posix(), 0)]  # No line: it would often change.
+        for text in filter(None, _declared(path)):
+            catalogue.add(text, locations=place)
         found = extract_from_file(EXTRACTORS[path.suffix], path, KEYWORDS, ["Translators:"])
         for _, message, comments, context in found:
             catalogue.add(message, locations=place, auto_comments=comments, context=context)

@@ -1,7 +1,7 @@
 """The base class of every explorer: it wires controls to numbers, and numbers to frames."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -71,9 +71,10 @@ class Explorer(ABC, Generic[Result]):
     def _make_widgets(self) -> None:
         self.widgets = {control.name: control.widget() for control in self.controls}
         self.picture = Picture(alt=tr(self.alt), scrolls_into_view=self.scrolls_into_view)
+        actions: dict[tuple[str, ...], Callable[[], None]]
         actions = {each.names: partial(self.apply, each.name) for each in self.presets}
-        buttons = actions | {(tr_later("Reset"),): self.reset}
-        self._panel = Panel(tr(self.question), buttons, self.widgets.values(), self.picture)
+        actions[(tr_later("Reset"),)] = self.reset
+        self._panel = Panel(tr(self.question), actions, self.widgets.values(), self.picture)
         for widget in self.widgets.values():
             widget.observe(self._refresh, "value")
         self.picture.observe(self._refresh, "density")

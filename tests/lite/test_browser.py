@@ -91,6 +91,7 @@ def sent(host):
 
 
 def test_a_lesson_runs_and_drags_and_its_exercises_get_their_own_kernel(page, host):
+    host.sent.clear()
     visit(page, host.lite, LESSON)
     expect(page.locator("#seminar-status")).to_contain_text("Starting Python")
     run_all(page)

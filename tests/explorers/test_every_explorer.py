@@ -52,6 +52,8 @@ def assert_legible(explorer):
     page, boxes = explorer.canvas.figure.bbox.padded(1), text_boxes(explorer.canvas.figure)
     for text, box in boxes:
         assert page.contains(*box.p0) and page.contains(*box.p1), (text, explorer.values)
+    for legend in explorer.canvas.figure.legends:
+        assert all(handle.get_window_extent().x0 >= page.x0 for handle in legend.legend_handles)
     for (text, box), (other, other_box) in combinations(boxes, 2):
         assert not box.padded(-1.5).overlaps(other_box.padded(-1.5)), (text, other, explorer.values)
     return [text for text, _ in boxes]

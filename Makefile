@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := frames keys fits evidence imports lessons tables survey lite
+BENCHMARKS := frames languages keys fits evidence imports lessons tables survey lite
 
 .PHONY: lab test test-all lowest colab lint notebooks site bench
 

@@ -19,6 +19,7 @@ from seminar_lib.app.workfolder import working_folder
 from seminar_lib.language import ENGLISH
 
 PATIENCE = 120  # seconds; generous, because a busy machine is not a failure
+IDLE = re.compile(r"\| (Idle|Простаивает)")  # a kernel, in the status bar
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -41,7 +42,7 @@ class Lab:
         path = f"lab/tree/{notebook}?reset&" if notebook else "?"
         page.goto(f"{self.address}/{path}token={self.token}")
         expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
-        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+        expect(page.locator("#jp-main-statusbar")).to_contain_text(IDLE)
 
     def stop_kernels(self) -> None:
         def call(method: str, path: str) -> bytes:

@@ -146,7 +146,11 @@ def test_links_are_alive(path):
         file, _, anchor = unquote(link).partition("#")
         target = (path.parent / file).resolve() if file else path
         assert target.exists(), link
-        if anchor:
+        assert anchor.isascii(), f"JupyterLab cannot follow {link}"
+        if anchor.startswith("cell-id="):
+            (cell,) = [cell for cell in read(target).cells if anchor == f"cell-id={cell.id}"]
+            assert cell.source.startswith("#"), link
+        elif anchor:
             headings = re.findall(r"(?m)^#+ (.+)$", text_of(target))
             if target.suffix == ".md":  # GitHub's anchors; JupyterLab keeps case and punctuation.
                 headings = [re.sub(r"[^\w -]", "", heading.lower()) for heading in headings]

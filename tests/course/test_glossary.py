@@ -33,6 +33,12 @@ def prose(language, file):
     return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
 
 
+def translated_section(language, file, anchor):
+    cells = read(ROOT / "editions" / language / "notebooks" / file).cells
+    (heading,) = [cell.source.split("\n")[0] for cell in cells if anchor == f"cell-id={cell.id}"]
+    return section_of(prose(language, file), heading.lstrip("# ").replace(" ", "-"))
+
+
 def translated_entries(language):
     return re.findall(TRANSLATED_ROW, prose(language, "glossary.ipynb"))
 
@@ -82,6 +88,6 @@ def test_the_linked_section_of_a_translated_lesson_names_the_term(language):
     unnamed = [
         f"{term}: {file}#{anchor}"
         for term, _, file, anchor in translated_entries(language)
-        if not is_named(term, section_of(prose(language, file), anchor))
+        if not is_named(term, translated_section(language, file, anchor))
     ]
     assert unnamed == []

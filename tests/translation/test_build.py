@@ -17,10 +17,10 @@ from tools.translation.templates import faults
 
 PATH = Path("notebooks/lesson.ipynb")
 CODE = 'for n in 1, 2:\n    # Count.\n    print(f"{n:.1f} steps")'
-LESSON = f"# A title\n\nSee [above](#A-title).\n\n$$a = 1$$\n\n```python\n{CODE}\n```"
+LESSON = f"# Notation\n\nSee [above](#Notation).\n\n$$a = 1$$\n\n```python\n{CODE}\n```"
 RUSSIAN = {
-    "# A title": "# Наш заголовок",
-    "See [above](#A-title).": "См. [выше](#A-title).",
+    "# Notation": "# Наш заголовок",
+    "See [above](#Notation).": "См. [выше](#Notation).",
     "# Count.": "# Считаем.",
     'print(f"{n:.1f} steps")': 'print(\n    f"шагов: {n:.1f}"\n)',
 }
@@ -42,7 +42,10 @@ def store(tmp_path, monkeypatch):
 def test_a_notebook_gets_its_words_its_anchors_and_its_language(store):
     store(RUSSIAN)
     text, code = translate_notebook(PATH, parse(LESSON), "ru").cells
-    assert text.source == "# Наш заголовок\n\nСм. [выше](#Наш-заголовок).\n\n$$a = 1$$"
+    assert text.source == (
+        "# Наш заголовок\n\nСм. [выше](lesson.ipynb#cell-id=Notation).\n\n$$a = 1$$"
+    )
+    assert text.id == "Notation"
     assert code.source == (
         'from seminar_lib import set_language\n\nset_language("ru")\n\n'
         'for n in 1, 2:\n    # Считаем.\n    print(\n        f"шагов: {n:.1f}"\n    )'
@@ -56,10 +59,10 @@ def test_a_changed_passage_stops_the_build_even_when_its_old_translation_is_a_dr
     with pytest.raises(SourceError, match=stale):
         translate_notebook(PATH, parse(changed), "ru")
 
-    template = catalogue({"# A title": "", "Do see [above](#A-title).": ""})
+    template = catalogue({"# Notation": "", "Do see [above](#Notation).": ""})
     draft = catalogues.updated("ru", "notebooks/lesson", template)
-    assert draft["Do see [above](#A-title)."].string == "См. [выше](#A-title)."
-    assert list(faults(template, draft)) == ["“Do see [above](#A-title).” is stale or missing"]
+    assert draft["Do see [above](#Notation)."].string == "См. [выше](#Notation)."
+    assert list(faults(template, draft)) == ["“Do see [above](#Notation).” is stale or missing"]
     catalogues.write("ru", "notebooks/lesson", draft)
     with pytest.raises(SourceError, match=stale):
         translate_notebook(PATH, parse(changed), "ru")

@@ -10,7 +10,7 @@ from tests.course.test_built_notebooks import read
 from tools.build import other_files
 from tools.notebooks import ROOT
 from tools.translation import catalogues
-from tools.translation.edition import PREAMBLE
+from tools.translation.edition import PREAMBLE, cell_id
 from tools.translation.parity import differences, numbers, skeleton
 from tools.translation.templates import RUN_SHEETS, faults, templates
 
@@ -67,9 +67,12 @@ def test_the_code_is_the_same_and_prints_the_same_numbers(name, language):
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_formulas_numbers_and_links_match(name, language):
+    def spelt_alike(link):
+        return f"]({link[1] or name.rpartition('/')[2]}#{cell_id(link[2])}"
+
     def prose(notebook):
         text = "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-        return re.sub(r"(\]\([^)#]*)#[^)]*", r"\1", text)  # An anchor is made of a heading.
+        return re.sub(r"\]\(([^)#]*)#(?:cell-id=)?([^)]*)", spelt_alike, text)
 
     assert differences(*map(prose, both(name, language))) == []
 

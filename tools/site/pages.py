@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 
 from seminar_lib.language import tr, tr_later
 
+from .anchors import link_to_headings
 from .cache import recordings
 from .calls import Call, call_in
 from .figures import explorer_figure, settling_preset
@@ -36,6 +37,7 @@ def write_pages(
     parts = ["notebooks", "exercises", *["solutions"] * solutions]
     paths = [path for part in parts for path in sorted(course.glob(f"{part}/*.ipynb"))]
     notebooks = {path.relative_to(course): nbformat.read(path, as_version=4) for path in paths}
+    link_to_headings(notebooks)
     pictures.mkdir(parents=True)
     source.mkdir(parents=True)
     showings = [each for name, book in notebooks.items() for each in _showings(book, name)]

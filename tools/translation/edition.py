@@ -1,17 +1,16 @@
 """Turns an English notebook, or a run sheet, into that of another language."""
 
-import posixpath
 import re
 from collections.abc import Callable
 from copy import deepcopy
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from textwrap import shorten
 
 from nbformat import NotebookNode
 
 from ..markers import SourceError
-from ..notebooks import with_ids
+from ..notebooks import ROOT, with_ids
 from . import catalogues
 from .glossary import sort_glossary
 from .parity import LINK, skeleton
@@ -30,7 +29,7 @@ def translate_notebook(path: Path, english: NotebookNode, language: str) -> Note
     for cell in notebook.cells:
         before, cell.source = cell.source, translated(cell.source, cell.cell_type, translate)
         if cell.cell_type == "markdown":
-            cell.source = LINK.sub(partial(_relink, path, language), cell.source)
+            cell.source = LINK.sub(partial(_relink, path), cell.source)
         elif skeleton(cell.source) != skeleton(before):
             raise SourceError(f"{path}: the {language} translation changes code:\n{cell.source}")
     for cell in [cell for cell in notebook.cells if cell.cell_type == "code"][:1]:
@@ -38,7 +37,8 @@ def translate_notebook(path: Path, english: NotebookNode, language: str) -> Note
     notebook.metadata.setdefault("seminar", {})["language"] = language
     if path.stem == "glossary":
         sort_glossary(notebook)
-    return with_ids(notebook)
+    _name_linked_cells(english, with_ids(notebook))
+    return notebook
 
 
 def translate_page(path: Path, english: str, language: str) -> str:
@@ -62,12 +62,27 @@ def _translator(path: Path, language: str) -> Callable[[str], str]:
     return translate
 
 
-def _relink(path: Path, language: str, link: re.Match[str]) -> str:
-    """A translator leaves links as they are, but an anchor is made of its heading's words."""
+def cell_id(anchor: str) -> str:
+    """For the cell that begins with this English heading. It outlasts changes of the text."""
+    return re.sub(r"[^A-Za-z0-9-]", "", anchor)[:64]
+
+
+def _relink(path: Path, link: re.Match[str]) -> str:
+    """Point at a heading's cell, since JupyterLab cannot follow an anchor that is not ASCII."""
     file, _, anchor = link[1].partition("#")
     if not anchor or file.startswith("https:"):
         return link[0]
-    target = Path(posixpath.normpath((path.parent / file).as_posix())) if file else path
-    headings = catalogues.headings(language, catalogue_of(target))
-    anchors = {english.replace(" ", "-"): other for english, other in headings.items()}
-    return f"]({file}#{anchors.get(anchor, anchor).replace(' ', '-')})"
+    return f"]({file or path.name}#cell-id={cell_id(anchor)})"
+
+
+def _name_linked_cells(english: NotebookNode, notebook: NotebookNode) -> None:
+    for original, cell in zip(english.cells, notebook.cells, strict=True):
+        heading = catalogues.HEADING.match(original.source)
+        if heading and (anchor := heading[1].replace(" ", "-")) in _linked_anchors():
+            cell.id = cell_id(anchor)
+
+
+@cache
+def _linked_anchors() -> set[str]:
+    texts = (file.read_text(encoding="utf-8") for file in ROOT.glob("sources/*/*.md"))
+    return {link.partition("#")[2] for text in texts for link in LINK.findall(text)}

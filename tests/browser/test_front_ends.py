@@ -17,6 +17,13 @@ pytestmark = pytest.mark.slow
 LESSON = "notebooks/06_separation.ipynb"
 ROUTES = {"jupyterlab": "lab/tree", "notebook": "notebooks", "nbclassic": "nbclassic/notebooks"}
 DRIVERS = {"chromium": "chromedriver", "firefox": "geckodriver", "webkit": "WebKitWebDriver"}
+FINISHED = """return ![...document.querySelectorAll(".jp-InputPrompt, .input_prompt")]
+    .some(prompt => prompt.textContent.includes("*"))"""
+# After Run All, JupyterLab scrolls back to the last cell, until no cell has changed size for 3 s.
+STAYS_IN_VIEW = """const [element, done] = arguments;
+    element.scrollIntoView({block: "center"});
+    const top = () => element.getBoundingClientRect().top, first = top();
+    setTimeout(() => done(top() === first && 0 <= first && first < innerHeight), 3500);"""
 
 
 def require(thing, found):
@@ -69,6 +76,10 @@ def find(within, selector):
     return within.find_elements("css selector", selector)
 
 
+def scroll_to(driver, element):
+    wait(driver, lambda: driver.execute_async_script(STAYS_IN_VIEW, element))
+
+
 def run_all(driver, front_end):
     def click(selector, text):
         found = wait(driver, lambda: [e for e in find(driver, selector) if e.text == text])
@@ -105,6 +116,7 @@ def test_each_explorer_replaces_its_still_and_follows_buttons_and_drags(lab, fro
     driver.get(f"{lab.address}/{ROUTES[front_end]}/{LESSON}?token={lab.token}")
     run_all(driver, front_end)
     wait(driver, lambda: len(find(driver, ".seminar-loaded")) == count)
+    wait(driver, lambda: driver.execute_script(FINISHED))
 
     def changes_the_picture(action, explorer):
         (image,), (readout,) = find(explorer, "img"), find(explorer, ".seminar-readout")
@@ -115,7 +127,7 @@ def test_each_explorer_replaces_its_still_and_follows_buttons_and_drags(lab, fro
 
     drags = 0
     for explorer in find(driver, ".seminar-explorer"):
-        driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", explorer)
+        scroll_to(driver, explorer)
         wait(driver, explorer.is_displayed)
         outputs = explorer.find_element(
             "xpath", "ancestor::*[@class='output' or contains(@class, 'jp-Cell-outputArea')]"

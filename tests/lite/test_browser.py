@@ -67,9 +67,15 @@ def cell(page, text):
 
 
 def write(page, where, source):
-    where.locator(".cm-content").focus()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(source)
+    editor = where.locator(".cm-content").element_handle()
+    for _ in range(5):  # A notebook that is still opening takes the focus back from its cell.
+        editor.focus()
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(source)
+        page.evaluate("new Promise(requestAnimationFrame)")
+        if source.splitlines()[-1] in editor.text_content():
+            return
+    pytest.fail(f"the cell did not take {source!r}")
 
 
 def run_new_cell(page, source):

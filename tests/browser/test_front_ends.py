@@ -19,7 +19,7 @@ ROUTES = {"jupyterlab": "lab/tree", "notebook": "notebooks", "nbclassic": "nbcla
 DRIVERS = {"chromium": "chromedriver", "firefox": "geckodriver", "webkit": "WebKitWebDriver"}
 FINISHED = """return ![...document.querySelectorAll(".jp-InputPrompt, .input_prompt")]
     .some(prompt => prompt.textContent.includes("*"))"""
-# After Run All, JupyterLab scrolls back to the last cell, until no cell has changed size for 3 s.
+# After Run All, JupyterLab may go on scrolling to the last cell for three seconds.
 STAYS_IN_VIEW = """const [element, done] = arguments;
     element.scrollIntoView({block: "center"});
     const top = () => element.getBoundingClientRect().top, first = top();

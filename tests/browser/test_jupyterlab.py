@@ -31,6 +31,28 @@ def test_run_all_ends_at_the_explorer_where_a_slider_and_a_drag_change_the_pictu
     turn_the_line(page)
 
 
+@pytest.mark.slow
+def test_the_first_explorer_outlasts_a_late_scroll_but_yields_to_the_reader(lab, page):
+    lab.visit(page, START)
+    page.evaluate("""() => {
+        const waiting = setInterval(() => {
+            if (!document.querySelector(".seminar-loaded")) return;
+            clearInterval(waiting);
+            const notebook = document.querySelector(".jp-WindowedPanel-outer");
+            setTimeout(() => (window.scrolled = notebook.scrollTop = notebook.scrollHeight), 500);
+        }, 20);
+    }""")
+    run_all(page)
+    page.wait_for_function("window.scrolled")
+    explorer = page.locator(".seminar-explorer")
+    expect(explorer).to_be_in_viewport(ratio=0.99)
+    page.mouse.move(640, 360)
+    page.mouse.wheel(0, 2000)
+    page.wait_for_timeout(500)
+    expect(explorer).not_to_be_in_viewport()
+
+
+@pytest.mark.slow
 def test_a_saved_notebook_reopens_with_a_picture_and_no_error(lab, page):
     saved = open_copy(lab, page, START, "saved.ipynb")
     run_all(page)

@@ -55,10 +55,20 @@ function markLoaded(model, image, signal) {
   const mark = () => image.classList.toggle("seminar-loaded", image.naturalWidth > 0);
   for (const type of ["load", "error"]) image.addEventListener(type, mark, { signal });
   mark();
-  if (model.get("scrolls_into_view")) {
-    const explorer = image.closest(".seminar-explorer");
-    requestAnimationFrame(() => explorer.scrollIntoView({ block: "nearest" }));
-  }
+}
+
+// Run All scrolls to the last cell, and a slow browser may do so after the explorer has appeared.
+// So the explorer is held in view for ten seconds, or until the reader does anything.
+function holdInView(model, image) {
+  if (!model.get("scrolls_into_view")) return;
+  const show = () => image.closest(".seminar-explorer")?.scrollIntoView({ block: "nearest" });
+  const held = new AbortController();
+  const options = { capture: true, passive: true, signal: held.signal };
+  const release = () => held.abort();
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, release, options);
+  setTimeout(release, 10_000);
+  addEventListener("scroll", show, options);
+  requestAnimationFrame(show);
 }
 
 function render({ model, el }) {
@@ -69,7 +79,9 @@ function render({ model, el }) {
     if (!image?.parentElement.querySelector("[data-handles]")) return;
     clearInterval(waiting);
     Object.assign(image, { alt: model.get("alt"), draggable: false });
-    for (const start of [markLoaded, reportDrags, reportDensity]) start(model, image, shown.signal);
+    for (const start of [markLoaded, holdInView, reportDrags, reportDensity]) {
+      start(model, image, shown.signal);
+    }
   }, 10);
   return () => {
     clearInterval(waiting);

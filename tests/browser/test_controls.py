@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from tools.browser import menu, run_all
 from tools.notebooks import parse
 
+pytestmark = pytest.mark.slow
 NOTEBOOK = """Above.
 
 ```python

@@ -21,6 +21,7 @@ from tests.site.small_course import explorer_cell, write
 from tools.site.build import build
 from tools.site.recording import DENSITY
 
+pytestmark = pytest.mark.slow
 KINDS = FirstLine, NewtonsCliff, ThreePanels, TableOne
 
 

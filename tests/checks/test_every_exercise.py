@@ -55,6 +55,7 @@ def test_a_wrong_answer_fails_and_is_given_its_name(exercise, name):
 
 
 @each(Formula)
+@pytest.mark.slow
 def test_new_seeds_give_new_cases_and_right_answers_pass_them(exercise):
     def cases(seed):
         return [describe((*case.values(),)) for case in exercise.cases(np.random.default_rng(seed))]

@@ -45,6 +45,7 @@ def filled_in(released, old="", new=""):
     return notebook
 
 
+@pytest.mark.slow
 def test_solved_untouched_mistaken_and_edited_notebooks_get_their_marks(tmp_path):
     if not find_spec("nbgrader"):
         reason = 'nbgrader is missing: pip install ".[grading]"'

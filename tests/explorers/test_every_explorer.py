@@ -78,6 +78,7 @@ def words_on(widget):
 
 
 @pytest.mark.parametrize("kind", every_explorer(), ids=lambda kind: kind.__name__)
+@pytest.mark.slow
 def test_a_translation_is_whole_and_fits(kind, translation):
     explorer = kind()
     for values in explorer.landmarks():

@@ -96,6 +96,7 @@ def test_projects_and_reference_pages_have_lists_of_their_own(course, tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_what_cannot_be_built_is_not_promised(course, tmp_path, monkeypatch, capsys):
     write(course / "notebooks/02_b.ipynb", "# B", explorer_cell("Mine(data)"))
     monkeypatch.setattr("tools.site.build.build_lite", lambda *_: False)
@@ -108,6 +109,7 @@ def test_what_cannot_be_built_is_not_promised(course, tmp_path, monkeypatch, cap
     assert "Run this" not in (tmp_path / "site/index.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_dead_link_or_anchor_fails_the_build_and_changes_nothing(course, tmp_path):
     site = tmp_path / "site"
     publish(folder_of(tmp_path / "earlier", "index.html"), site)
@@ -141,6 +143,7 @@ def words_of(page):
     return " ".join([page.get_text(" "), *labels])
 
 
+@pytest.mark.slow
 def test_a_translation_has_a_folder_of_its_own_and_no_english(bilingual, tmp_path):
     site = tmp_path / "site"
     build(site, course=bilingual)

@@ -252,6 +252,7 @@ def csv(frame):
 
 
 @pytest.mark.parametrize("name", TABLES)
+@pytest.mark.slow
 def test_the_page_of_an_awkward_table(lab, name, translation):
     lab.choose(csv(TABLES[name]))
     assert_translated(translation, *page(lab))

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from seminar_lib import hint
 from seminar_lib.checks.catalogue import taught_in
 from seminar_lib.checks.engine import Formula, Outcome
@@ -11,6 +13,7 @@ from tests.checks.sheets import answers_of, each
 
 
 @each()
+@pytest.mark.slow
 def test_every_verdict_and_hint_is_translated(exercise, translation, capsys):
     answers = answers_of(exercise).ANSWERS[exercise.id]
     for name, (answer, *_) in answers.items():
